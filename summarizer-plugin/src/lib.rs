@@ -7,7 +7,6 @@
 //! - `model`, `config`, `provider`: the model engine, its settings and its routes.
 //! - `facts`: what really happened, by rules. Their wording is the rules engine.
 //! - `store`: the summary log and its locks.
-//! - `redact`: removes secrets from all text that is sent, shown or stored.
 
 mod config;
 mod facts;
@@ -15,7 +14,6 @@ mod hooks;
 mod model;
 mod observer;
 mod provider;
-mod redact;
 mod store;
 
 plugin_api::export_plugin!(hooks::Summarizer);

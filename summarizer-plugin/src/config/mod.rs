@@ -8,8 +8,8 @@ mod tests;
 mod tree;
 
 use crate::provider::{Credentials, Environment, Provider};
-use crate::redact::redact;
 use choice::{Choice, Chooser};
+use log_text::redact;
 use options::Options;
 use plugin_api::{Detail, Session, Settings};
 use std::sync::Arc;

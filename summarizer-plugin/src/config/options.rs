@@ -2,7 +2,7 @@
 
 use super::tree::{Tree, nearest};
 use crate::provider::Level;
-use crate::redact::{excerpt, redact};
+use log_text::{excerpt, redact};
 use plugin_api::Detail;
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! Typed access to the merged settings, with errors that name file, key and remedy.
 
-use crate::redact::excerpt;
+use log_text::excerpt;
 use plugin_api::Settings;
 use serde_json::{Map, Value};
 

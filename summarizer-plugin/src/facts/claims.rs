@@ -1,8 +1,8 @@
 //! What a text claims. A wrong warning costs more than a missed one, so any hedge, condition or
 //! admission means no claim. Only English is understood.
 
-use super::gist::{Sentence, sentences};
 use super::text::{excerpt, pattern};
+use log_text::gist::{Sentence, sentences};
 
 pub struct Claim {
     /// The words that make it.

@@ -1,7 +1,7 @@
 //! The line of some output that says what went wrong.
 
 use super::text::{excerpt, pattern};
-use crate::redact::redact;
+use log_text::redact;
 use std::borrow::Cow;
 
 const DETAIL_CHARACTERS: usize = 140;

@@ -9,7 +9,6 @@ mod commits;
 mod diagnostics;
 mod edits;
 mod fact;
-mod gist;
 mod problems;
 mod publishing;
 mod shell;

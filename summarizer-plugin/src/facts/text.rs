@@ -1,32 +1,7 @@
-//! Patterns, and pieces of wording.
+//! Pieces of wording.
 
-pub use crate::redact::{clip, excerpt, plain};
-use regex::Regex;
-
-/// Compiles a multi-line pattern whose classes are ASCII, which compiles and runs far faster.
-pub fn compile(pattern: &str) -> Regex {
-    let classes = [
-        (r"\d", "[0-9]"),
-        (r"\w", "[0-9A-Za-z_]"),
-        (r"\S", r"[^ \t\n]"),
-        (r"\s", r"[ \t]"),
-        (r"\b", r"(?-u:\b)"),
-    ];
-    let pattern = classes
-        .iter()
-        .fold(format!("(?m){pattern}"), |pattern, (class, ascii)| pattern.replace(class, ascii));
-    Regex::new(&pattern).expect("the built-in patterns are valid")
-}
-
-/// A pattern that is compiled on first use. Several are alternatives.
-macro_rules! pattern {
-    ($($alternative:expr),+ $(,)?) => {{
-        static PATTERN: once_cell::sync::Lazy<regex::Regex> =
-            once_cell::sync::Lazy::new(|| $crate::facts::text::compile(&[$($alternative),+].join("|")));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;
+pub use log_text::pattern::compile;
+pub use log_text::{clip, excerpt, pattern, plain};
 
 /// `a`, `a and b`, `a, b and 3 more`.
 pub fn listing(names: &[impl AsRef<str>], shown: usize) -> String {

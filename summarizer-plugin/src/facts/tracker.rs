@@ -1,9 +1,9 @@
 //! Events in, facts out.
 
-use super::gist::{self, Sentence};
 use super::text::{clip, excerpt, pattern, with_detail};
 use super::work::{Note, Record, Work};
 use super::{Fact, FactKind, Standing, Urgency, claims};
+use log_text::gist::{self, Sentence};
 use plugin_api::{EntryKind, Event, EventKind, Location, Outcome, PRIMARY, ToolKind};
 use std::collections::BTreeMap;
 

@@ -4,7 +4,7 @@ use super::Batch;
 use super::importance::{self, OMISSION, Tier};
 use crate::facts::{Fact, FactKind};
 use crate::provider::Prompt;
-use crate::redact::excerpt;
+use log_text::excerpt;
 use plugin_api::{EntryKind, PRIMARY};
 use std::collections::HashSet;
 

@@ -1,6 +1,6 @@
 //! Finds the list of entries in a model's reply.
 
-use crate::redact::excerpt;
+use log_text::excerpt;
 use serde_json::{Deserializer, Value};
 
 const MAX_ENTRIES: usize = 6;

@@ -4,7 +4,7 @@ use super::Reply;
 use super::failure::Failure;
 use super::rejection::Rejection;
 use super::wire::{self, Question};
-use crate::redact::excerpt;
+use log_text::excerpt;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 use std::io;

@@ -2,7 +2,7 @@
 //! once, so using it here would log the agent out.
 
 use super::{Fault, Route};
-use crate::redact::remember;
+use log_text::remember;
 use rustix::fs::{Mode, OFlags};
 use serde_json::Value;
 use std::collections::HashMap;

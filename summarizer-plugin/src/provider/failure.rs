@@ -2,8 +2,8 @@
 
 use super::rejection::{Rejection, Subject};
 use super::{Api, Fault, Route};
-use crate::redact::excerpt;
 use jiff::tz::TimeZone;
+use log_text::excerpt;
 
 const CHANGE_ENGINE: &str = "set agent.summarizer.engine to \"rules\"";
 

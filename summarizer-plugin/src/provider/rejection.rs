@@ -1,7 +1,7 @@
 //! An error that a server reported, whichever dialect it speaks.
 
-use crate::redact::excerpt;
 use jiff::Timestamp;
+use log_text::excerpt;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::time::Duration;

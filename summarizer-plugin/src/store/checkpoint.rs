@@ -1,8 +1,8 @@
 //! One line of a summary log: Mission Control's record, with our additions under one key.
 
 use super::progress::Progress;
-use crate::redact::redact;
 use jiff::Timestamp;
+use log_text::redact;
 use plugin_api::{Entry, EntryKind, Location, PRIMARY, Session};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;

@@ -2,8 +2,8 @@
 
 use super::Worker;
 use crate::observer::mailbox::Shown;
-use crate::redact::redact;
 use crate::store::Role;
+use log_text::redact;
 use plugin_api::{State, Status};
 use std::time::Duration;
 

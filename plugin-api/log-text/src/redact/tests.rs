@@ -1,4 +1,5 @@
 use super::*;
+use crate::excerpt;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,13 +1,11 @@
 //! Removes secrets from text.
 
 mod assignments;
-mod excerpt;
 mod known;
 mod rules;
 #[cfg(test)]
 mod tests;
 
-pub use excerpt::{clip, excerpt, plain};
 pub use known::remember;
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,7 +1,6 @@
 //! The informative part of what an agent wrote.
 
-use super::text::{clip, excerpt, pattern, plain};
-use crate::redact::redact;
+use crate::{clip, excerpt, pattern, plain, redact};
 use regex::Regex;
 
 /// Sentences are added until the gist is this long.

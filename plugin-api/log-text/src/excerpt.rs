@@ -1,6 +1,6 @@
 //! Outside text, made fit to store or show.
 
-use super::redact;
+use crate::redact;
 use std::borrow::Cow;
 
 /// Output as a terminal would have shown it: no colours, and a redrawn line as lines.
