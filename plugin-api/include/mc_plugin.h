@@ -7,14 +7,77 @@
 // Pointers. Unless a comment says otherwise, a pointer is borrowed for the one call that passes it.
 // Copy what you keep, and never free the other side's memory.
 //
-// Growth. These types are frozen. Later releases append blocks to McPlugin and McHost, and add
-// constants: ignore a kind that you do not know.
+// Growth. Every struct here is frozen, McHost too. Later releases add blocks of hooks after McPlugin,
+// and constants: ignore a kind that you do not know.
 
 #ifndef MC_PLUGIN_H
 #define MC_PLUGIN_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+// Something open that no other kind covers.
+#define MC_ROW_PROBLEM 0
+
+// The person's last real request. The host makes this row.
+#define MC_ROW_GOAL 1
+
+// The agent's step or last words. The host makes this row.
+#define MC_ROW_AGENT 2
+
+// What the agent waits to be told. The host makes this row.
+#define MC_ROW_QUESTION 3
+
+// One test suite.
+#define MC_ROW_TESTS 4
+
+// A build, lint or type check that stands broken.
+#define MC_ROW_CHECK 5
+
+#define MC_ROW_CI 6
+
+// A claim of the latest reply: failed if the log contradicts it, unknown if it does not support it.
+#define MC_ROW_CLAIM 7
+
+// The net changes to the project's files.
+#define MC_ROW_CHANGES 8
+
+#define MC_ROW_COMMIT 9
+
+// A push, pull request or release.
+#define MC_ROW_PUBLISHED 10
+
+// What git says of the work tree. The host makes this row.
+#define MC_ROW_GIT 11
+
+#define MC_ROW_STATUS_INFO 0
+
+#define MC_ROW_STATUS_OK 1
+
+// The log does not show it.
+#define MC_ROW_STATUS_UNKNOWN 2
+
+// It was so, but something has changed since.
+#define MC_ROW_STATUS_STALE 3
+
+#define MC_ROW_STATUS_FAILED 4
+
+// No test was run.
+#define MC_STANDING_NONE 0
+
+// Tests were run, but the log does not show their result.
+#define MC_STANDING_UNKNOWN 1
+
+#define MC_STANDING_PASSED 2
+
+// Code changed after the last pass.
+#define MC_STANDING_STALE 3
+
+// A test that failed is now skipped, deleted or left out of the same command.
+#define MC_STANDING_WEAKENED 4
+
+// A failure stands.
+#define MC_STANDING_FAILED 5
 
 // A record that says nothing about the work. It only has a position.
 #define MC_EVENT_OTHER 0
@@ -54,6 +117,34 @@
 // replaced or a replay was requested.
 #define MC_EVENT_RESTART 11
 
+// From here on `source` works in the directory `text`, such as a worktree, and on the branch `title`.
+// Either is empty when the log does not say.
+#define MC_EVENT_WORKPLACE 12
+
+// The shell call `call_id`, which comes next, starts in the directory `text`. Without this event a
+// call starts in its source's workplace.
+#define MC_EVENT_CALL_DIRECTORY 13
+
+// Text that no person typed, such as a teammate's message, and that sets the agent to work again.
+#define MC_EVENT_INJECTED_TEXT 14
+
+// A hook sent the agent back to work when it wanted to stop. `text` is the hook's reason.
+#define MC_EVENT_SENT_BACK 15
+
+// The agent waits until a person approves what `title` names: the call `call_id`, or a plan.
+#define MC_EVENT_APPROVAL_ASKED 16
+
+// What waited for approval under `call_id` may go ahead.
+#define MC_EVENT_CALL_ALLOWED 17
+
+// A person, a hook or a rule refused the call `call_id`, so it never ran. `text` is the reason. The
+// call's `MC_EVENT_TOOL_FINISHED` follows.
+#define MC_EVENT_CALL_REFUSED 18
+
+// Turns were taken back. `text` is the first prompt that is gone, if the log shows it. Their changes to
+// files may or may not have been undone.
+#define MC_EVENT_REWOUND 19
+
 // The event has no outcome, or the log does not show it.
 #define MC_OUTCOME_UNKNOWN 0
 
@@ -82,6 +173,9 @@
 
 // Asks the user the question in `title`.
 #define MC_TOOL_QUESTION 4
+
+// Tells the user the message in `title`, and waits for no answer.
+#define MC_TOOL_MESSAGE 5
 
 #define MC_FILE_READ 0
 
@@ -167,6 +261,12 @@
 // A build or lint that was reported broken works again.
 #define MC_ENTRY_RECOVERED 11
 
+// A person stopped a turn or refused a call. It is no error.
+#define MC_ENTRY_CANCELLED 12
+
+// Worth knowing, and neither good nor bad: a rewind, or a hook that sent the agent back.
+#define MC_ENTRY_NOTE 13
+
 // UTF-8 text with a length and no terminating NUL. `ptr` may be null when `len` is 0.
 typedef struct McStr {
   const uint8_t *ptr;
@@ -176,7 +276,7 @@ typedef struct McStr {
 // The host's services. This table and its context stay valid for ever, even after `destroy`.
 // Its functions only signal: they return at once and never call a hook.
 typedef struct McHost {
-  // Check this before using a field that a later release appends.
+  // `sizeof(McHost)`. It never changes: further services would come with a new block of hooks.
   uint32_t struct_size;
   // Pass this to each function below.
   void *context;
@@ -247,7 +347,8 @@ typedef struct McEvent {
   uint64_t position;
   // Milliseconds since 1970; 0 when unknown.
   int64_t time_ms;
-  // Long text is cut to its head and tail. It is untrusted, and may hold escapes and secrets.
+  // Untrusted: it may hold escapes and secrets. Where the agent or the host cut something out, at
+  // either end or in the middle, stands the line `MC_TEXT_LEFT_OUT`.
   struct McStr text;
   // A short label: a call's stated intent or subject, or a subagent's name.
   struct McStr title;
@@ -363,10 +464,10 @@ typedef struct McHooksV2 {
   int32_t (*configure)(void *instance, const struct McSettings *settings);
 } McHooksV2;
 
-// The table that `mc_plugin_entry` returns. It grows only by whole blocks at its end, so old plugins
-// load in new hosts and new plugins in old ones.
+// The table that `mc_plugin_entry` returns. Further blocks follow it in a longer table such as
+// `McPluginV3`, so old plugins load in new hosts and new plugins in old ones.
 typedef struct McPlugin {
-  // `sizeof(McPlugin)`, as the plugin was compiled.
+  // The size of the whole table: `sizeof(McPlugin)`, or `sizeof(McPluginV3)` inside that.
   uint32_t struct_size;
   // `MC_ABI_MAJOR`.
   uint32_t abi_major;
@@ -376,7 +477,71 @@ typedef struct McPlugin {
   struct McHooksV2 v2;
 } McPlugin;
 
+// All of a brief but its rows.
+typedef struct McStanding {
+  // 1 when the brief covers every event so far. Else request a render once it does.
+  uint32_t settled;
+  // Where the tests stand, all suites together: one of `MC_STANDING_*`.
+  uint32_t tests;
+  // 1 while a test run has not ended.
+  uint32_t tests_running;
+  // When the last test run with a result ended, in milliseconds since 1970; 0 when unknown.
+  int64_t tested_at_ms;
+} McStanding;
+
+// One row of the brief. All its texts are plain; the host sanitizes, redacts and bounds them.
+typedef struct McRow {
+  // One of `MC_ROW_*`.
+  uint32_t kind;
+  // One of `MC_ROW_STATUS_*`.
+  uint32_t status;
+  // Milliseconds since 1970; 0 when unknown.
+  int64_t time_ms;
+  // One line, with what matters most first.
+  struct McStr text;
+  // The same in a few words that can follow "done, but", such as "2 tests fail". May be empty.
+  struct McStr short_text;
+  // What `text` sums up, such as each file or commit. May be null when the count is 0.
+  const struct McStr *items;
+  size_t item_count;
+  // The records that the row rests on, the deciding one first. May be null when the count is 0.
+  const struct McLocation *evidence;
+  size_t evidence_count;
+} McRow;
+
+// Where to send a brief. Valid only during the `brief` call.
+typedef struct McBriefCanvas {
+  // Pass this to each function below.
+  void *context;
+  // Call once. [host thread]
+  void (*standing)(void *context, const struct McStanding *standing);
+  // Call up to 64 times. The host puts the worst rows first, and else keeps their order. [host thread]
+  void (*row)(void *context, const struct McRow *row);
+} McBriefCanvas;
+
+// Optional hooks for the brief. A table may end before this block.
+typedef struct McHooksV3 {
+  // Like `create`, for an instance that is never started and has no storage. It gets `render` only if
+  // `brief` sends nothing. A host may hold hundreds, so it should start no thread, and work inside
+  // `observe`. If this is null, the host calls `create` and then `stop`. [host thread]
+  void *(*create_for_brief)(const struct McHost *host,
+                            const struct McSession *session,
+                            const struct McSettings *settings);
+  // Says where the session stands, whether started or not, by calling the canvas's functions. Calling
+  // none of them is the same as a null hook. [host thread]
+  int32_t (*brief)(void *instance, const struct McBriefCanvas *canvas);
+} McHooksV3;
+
+// A table with the brief's hooks. `mc_plugin_entry` returns the address of its `base`.
+typedef struct McPluginV3 {
+  struct McPlugin base;
+  struct McHooksV3 v3;
+} McPluginV3;
+
 #endif  /* MC_PLUGIN_H */
+
+// The line that stands wherever an event's text was cut.
+#define MC_TEXT_LEFT_OUT "[… output left out …]"
 
 #ifdef __cplusplus
 extern "C"

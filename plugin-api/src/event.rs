@@ -3,6 +3,9 @@ use crate::codes::coded_enum;
 /// The source of every event that is not a subagent's.
 pub const PRIMARY: &str = "primary";
 
+/// The line that stands wherever an event's text was cut, whoever cut it. `MC_TEXT_LEFT_OUT` in C.
+pub const TEXT_LEFT_OUT: &str = "[… output left out …]";
+
 coded_enum! {
     /// What an [`Event`] reports.
     EventKind {
@@ -18,6 +21,14 @@ coded_enum! {
         CaughtUp = MC_EVENT_CAUGHT_UP,
         InputEnded = MC_EVENT_INPUT_ENDED,
         Restart = MC_EVENT_RESTART,
+        Workplace = MC_EVENT_WORKPLACE,
+        CallDirectory = MC_EVENT_CALL_DIRECTORY,
+        InjectedText = MC_EVENT_INJECTED_TEXT,
+        SentBack = MC_EVENT_SENT_BACK,
+        ApprovalAsked = MC_EVENT_APPROVAL_ASKED,
+        CallAllowed = MC_EVENT_CALL_ALLOWED,
+        CallRefused = MC_EVENT_CALL_REFUSED,
+        Rewound = MC_EVENT_REWOUND,
     }
 }
 
@@ -41,6 +52,7 @@ coded_enum! {
         Files = MC_TOOL_FILES,
         Delegate = MC_TOOL_DELEGATE,
         Question = MC_TOOL_QUESTION,
+        Message = MC_TOOL_MESSAGE,
     }
 }
 

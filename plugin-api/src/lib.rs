@@ -33,6 +33,7 @@
 //! Plugin authors need only the items at this level. Hosts also use [`abi`] and [`glue`].
 
 pub mod abi;
+mod brief;
 mod codes;
 mod event;
 #[allow(unsafe_code)]
@@ -40,7 +41,10 @@ pub mod glue;
 mod plugin;
 mod view;
 
-pub use event::{Event, EventKind, FileAction, FileTouch, Location, Outcome, PRIMARY, ToolKind};
+pub use brief::{Findings, Row, RowKind, RowStatus, Standing, TestStanding};
+pub use event::{
+    Event, EventKind, FileAction, FileTouch, Location, Outcome, PRIMARY, TEXT_LEFT_OUT, ToolKind,
+};
 pub use glue::host::Host;
 pub use plugin::{Flow, Plugin, Selection, Session, Settings, StartMode};
 pub use view::{Detail, Entry, EntryKind, Range, State, Status, Tests, View};

@@ -1,5 +1,5 @@
 use crate::codes::coded_enum;
-use crate::{Event, Host, Range, View};
+use crate::{Event, Findings, Host, Range, View};
 use std::path::PathBuf;
 
 /// One instance observes one session.
@@ -22,6 +22,20 @@ pub trait Plugin: Sized + 'static {
     fn configure(&mut self, _settings: Settings) {}
 
     fn render(&mut self, range: Range) -> View;
+
+    /// An instance for [`Plugin::brief`] alone: it is never started and has no storage. A host may hold
+    /// hundreds, so a plugin that has a worker thread should do without it here.
+    fn create_for_brief(host: Host, session: Session, settings: Settings) -> Self {
+        let mut plugin = Self::create(host, session, settings);
+        plugin.stop();
+        plugin
+    }
+
+    /// Where the session stands, whether started or not. With `None` the host shows what it can tell
+    /// alone, and the last test result of [`Plugin::render`].
+    fn brief(&mut self) -> Option<Findings> {
+        None
+    }
 }
 
 /// Whether an event was taken.

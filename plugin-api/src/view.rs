@@ -38,6 +38,8 @@ coded_enum! {
         Question = MC_ENTRY_QUESTION,
         Published = MC_ENTRY_PUBLISHED,
         Recovered = MC_ENTRY_RECOVERED,
+        Cancelled = MC_ENTRY_CANCELLED,
+        Note = MC_ENTRY_NOTE,
     }
 }
 
@@ -57,6 +59,8 @@ impl EntryKind {
             Self::Question => "question",
             Self::Published => "published",
             Self::Recovered => "recovered",
+            Self::Cancelled => "cancelled",
+            Self::Note => "note",
         }
     }
 

@@ -27,6 +27,26 @@ pub const MC_EVENT_INPUT_ENDED: u32 = 10;
 /// A signal with no source: the whole session is sent again from its start, because a log was
 /// replaced or a replay was requested.
 pub const MC_EVENT_RESTART: u32 = 11;
+/// From here on `source` works in the directory `text`, such as a worktree, and on the branch `title`.
+/// Either is empty when the log does not say.
+pub const MC_EVENT_WORKPLACE: u32 = 12;
+/// The shell call `call_id`, which comes next, starts in the directory `text`. Without this event a
+/// call starts in its source's workplace.
+pub const MC_EVENT_CALL_DIRECTORY: u32 = 13;
+/// Text that no person typed, such as a teammate's message, and that sets the agent to work again.
+pub const MC_EVENT_INJECTED_TEXT: u32 = 14;
+/// A hook sent the agent back to work when it wanted to stop. `text` is the hook's reason.
+pub const MC_EVENT_SENT_BACK: u32 = 15;
+/// The agent waits until a person approves what `title` names: the call `call_id`, or a plan.
+pub const MC_EVENT_APPROVAL_ASKED: u32 = 16;
+/// What waited for approval under `call_id` may go ahead.
+pub const MC_EVENT_CALL_ALLOWED: u32 = 17;
+/// A person, a hook or a rule refused the call `call_id`, so it never ran. `text` is the reason. The
+/// call's `MC_EVENT_TOOL_FINISHED` follows.
+pub const MC_EVENT_CALL_REFUSED: u32 = 18;
+/// Turns were taken back. `text` is the first prompt that is gone, if the log shows it. Their changes to
+/// files may or may not have been undone.
+pub const MC_EVENT_REWOUND: u32 = 19;
 
 /// The event has no outcome, or the log does not show it.
 pub const MC_OUTCOME_UNKNOWN: u32 = 0;
@@ -47,6 +67,8 @@ pub const MC_TOOL_FILES: u32 = 2;
 pub const MC_TOOL_DELEGATE: u32 = 3;
 /// Asks the user the question in `title`.
 pub const MC_TOOL_QUESTION: u32 = 4;
+/// Tells the user the message in `title`, and waits for no answer.
+pub const MC_TOOL_MESSAGE: u32 = 5;
 
 pub const MC_FILE_READ: u32 = 0;
 pub const MC_FILE_WRITTEN: u32 = 1;
@@ -90,7 +112,8 @@ pub struct McEvent {
     pub position: u64,
     /// Milliseconds since 1970; 0 when unknown.
     pub time_ms: i64,
-    /// Long text is cut to its head and tail. It is untrusted, and may hold escapes and secrets.
+    /// Untrusted: it may hold escapes and secrets. Where the agent or the host cut something out, at
+    /// either end or in the middle, stands the line `MC_TEXT_LEFT_OUT`.
     pub text: McStr,
     /// A short label: a call's stated intent or subject, or a subagent's name.
     pub title: McStr,

@@ -3,10 +3,12 @@
 //! Every type here is frozen, down to the names of its fields and parameters, which abi_stable
 //! compares. The header's opening comment defines the thread tags and who owns pointers.
 
+mod brief;
 mod event;
 mod table;
 mod view;
 
+pub use brief::*;
 pub use event::*;
 pub use table::*;
 pub use view::*;

@@ -1,4 +1,4 @@
-use super::{McCanvas, McEvent, McStr};
+use super::{McBriefCanvas, McCanvas, McEvent, McStr};
 use abi_stable::StableAbi;
 use std::ffi::c_char;
 
@@ -22,7 +22,7 @@ pub const MC_START_ONCE: u32 = 1;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, StableAbi)]
 pub struct McHost {
-    /// Check this before using a field that a later release appends.
+    /// `sizeof(McHost)`. It never changes: further services would come with a new block of hooks.
     pub struct_size: u32,
     /// Pass this to each function below.
     pub context: *mut (),
@@ -105,12 +105,31 @@ pub struct McHooksV2 {
     pub configure: Option<unsafe extern "C" fn(instance: *mut (), settings: *const McSettings) -> i32>,
 }
 
-/// The table that `mc_plugin_entry` returns. It grows only by whole blocks at its end, so old plugins
-/// load in new hosts and new plugins in old ones.
+/// Optional hooks for the brief. A table may end before this block.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, StableAbi)]
+pub struct McHooksV3 {
+    /// Like `create`, for an instance that is never started and has no storage. It gets `render` only if
+    /// `brief` sends nothing. A host may hold hundreds, so it should start no thread, and work inside
+    /// `observe`. If this is null, the host calls `create` and then `stop`. [host thread]
+    pub create_for_brief: Option<
+        unsafe extern "C" fn(
+            host: *const McHost,
+            session: *const McSession,
+            settings: *const McSettings,
+        ) -> *mut (),
+    >,
+    /// Says where the session stands, whether started or not, by calling the canvas's functions. Calling
+    /// none of them is the same as a null hook. [host thread]
+    pub brief: Option<unsafe extern "C" fn(instance: *mut (), canvas: *const McBriefCanvas) -> i32>,
+}
+
+/// The table that `mc_plugin_entry` returns. Further blocks follow it in a longer table such as
+/// `McPluginV3`, so old plugins load in new hosts and new plugins in old ones.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct McPlugin {
-    /// `sizeof(McPlugin)`, as the plugin was compiled.
+    /// The size of the whole table: `sizeof(McPlugin)`, or `sizeof(McPluginV3)` inside that.
     pub struct_size: u32,
     /// `MC_ABI_MAJOR`.
     pub abi_major: u32,
@@ -118,4 +137,12 @@ pub struct McPlugin {
     pub rust_layout: *const (),
     pub v1: McHooksV1,
     pub v2: McHooksV2,
+}
+
+/// A table with the brief's hooks. `mc_plugin_entry` returns the address of its `base`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct McPluginV3 {
+    pub base: McPlugin,
+    pub v3: McHooksV3,
 }

@@ -37,6 +37,10 @@ pub const MC_ENTRY_QUESTION: u32 = 9;
 pub const MC_ENTRY_PUBLISHED: u32 = 10;
 /// A build or lint that was reported broken works again.
 pub const MC_ENTRY_RECOVERED: u32 = 11;
+/// A person stopped a turn or refused a call. It is no error.
+pub const MC_ENTRY_CANCELLED: u32 = 12;
+/// Worth knowing, and neither good nor bad: a rewind, or a hook that sent the agent back.
+pub const MC_ENTRY_NOTE: u32 = 13;
 
 /// All of a view but its entries. Zero or empty is a valid value for every field.
 #[repr(C)]

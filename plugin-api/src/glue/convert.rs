@@ -265,3 +265,62 @@ impl Crossing for Detail {
         }
     }
 }
+
+impl Crossing for Standing {
+    type Raw = McStanding;
+
+    fn with_raw<R>(&self, call: impl FnOnce(&McStanding) -> R) -> R {
+        call(&McStanding {
+            settled: self.settled.into(),
+            tests: self.tests as u32,
+            tests_running: self.tests_running.into(),
+            tested_at_ms: self.tested_at_ms,
+        })
+    }
+
+    unsafe fn from_raw(raw: &McStanding) -> Result<Self, InvalidText> {
+        Ok(Standing {
+            settled: raw.settled != 0,
+            tests: TestStanding::from_code(raw.tests),
+            tests_running: raw.tests_running != 0,
+            tested_at_ms: raw.tested_at_ms,
+        })
+    }
+}
+
+impl Crossing for Row {
+    type Raw = McRow;
+
+    fn with_raw<R>(&self, call: impl FnOnce(&McRow) -> R) -> R {
+        let items: Vec<McStr> = self.items.iter().map(|item| McStr::new(item)).collect();
+        let evidence: Vec<McLocation> = self.evidence.iter().map(lend_location).collect();
+        call(&McRow {
+            kind: self.kind as u32,
+            status: self.status as u32,
+            time_ms: self.time_ms,
+            text: McStr::new(&self.text),
+            short_text: McStr::new(&self.short_text),
+            items: items.as_ptr(),
+            item_count: items.len(),
+            evidence: evidence.as_ptr(),
+            evidence_count: evidence.len(),
+        })
+    }
+
+    unsafe fn from_raw(raw: &McRow) -> Result<Self, InvalidText> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let evidence = items(raw.evidence, raw.evidence_count).iter().map(|item| copy_location(item));
+            let texts = items(raw.items, raw.item_count).iter().map(|item| item.copy());
+            Ok(Row {
+                kind: RowKind::from_code(raw.kind),
+                status: RowStatus::from_code(raw.status),
+                time_ms: raw.time_ms,
+                text: raw.text.copy()?,
+                short_text: raw.short_text.copy()?,
+                items: texts.collect::<Result<_, _>>()?,
+                evidence: evidence.collect::<Result<_, _>>()?,
+            })
+        }
+    }
+}

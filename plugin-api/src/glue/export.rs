@@ -16,13 +16,17 @@ macro_rules! export_plugin {
                 concat!(env!("CARGO_PKG_VERSION"), "\0"),
                 concat!(env!("CARGO_PKG_DESCRIPTION"), "\0"),
             );
-            TABLE.get()
+            TABLE.entry()
         }
     };
 }
 
-/// A [`McPlugin`] that can be a `static`.
-pub struct Table(McPlugin);
+/// A table of hooks that can be a `static`.
+pub struct Table {
+    /// For callers of [`Table::get`], who may copy it: its size must not promise a block that a copy lacks.
+    short: McPlugin,
+    whole: McPluginV3,
+}
 
 // SAFETY: it is never changed, and points only to static data.
 unsafe impl Sync for Table {}
@@ -30,7 +34,7 @@ unsafe impl Sync for Table {}
 impl Table {
     /// Both texts must end in NUL.
     pub const fn of<P: Plugin>(version: &'static str, description: &'static str) -> Self {
-        Table(McPlugin {
+        let short = McPlugin {
             struct_size: size_of::<McPlugin>() as u32,
             abi_major: MC_ABI_MAJOR,
             rust_layout: ptr::from_ref(RustLayout::CURRENT).cast(),
@@ -45,11 +49,20 @@ impl Table {
                 render: Some(render::<P>),
             },
             v2: McHooksV2 { configure: Some(configure::<P>) },
-        })
+        };
+        let base = McPlugin { struct_size: size_of::<McPluginV3>() as u32, ..short };
+        let v3 = McHooksV3 { create_for_brief: Some(create_for_brief::<P>), brief: Some(brief::<P>) };
+        Table { short, whole: McPluginV3 { base, v3 } }
     }
 
+    /// The table without the brief's hooks.
     pub const fn get(&'static self) -> &'static McPlugin {
-        &self.0
+        &self.short
+    }
+
+    /// What `mc_plugin_entry` returns: the table with all its blocks.
+    pub const fn entry(&'static self) -> *const McPlugin {
+        ptr::from_ref(&self.whole).cast()
     }
 }
 
@@ -68,7 +81,7 @@ struct Instance<P> {
 }
 
 /// # Safety
-/// `instance` came from `create::<P>`, is not destroyed, and no other hook is running on it.
+/// `instance` came from `construct::<P>`, is not destroyed, and no other hook is running on it.
 unsafe fn hook<P>(instance: *mut (), name: &str, call: impl FnOnce(&mut P) -> i32) -> i32 {
     // SAFETY: the caller's promise.
     let instance = unsafe { &mut *instance.cast::<Instance<P>>() };
@@ -92,12 +105,33 @@ unsafe extern "C" fn create<P: Plugin>(
     session: *const McSession,
     settings: *const McSettings,
 ) -> *mut () {
+    // SAFETY: the host keeps the hook's contract.
+    unsafe { construct(host, session, settings, P::create) }
+}
+
+unsafe extern "C" fn create_for_brief<P: Plugin>(
+    host: *const McHost,
+    session: *const McSession,
+    settings: *const McSettings,
+) -> *mut () {
+    // SAFETY: the host keeps the hook's contract.
+    unsafe { construct(host, session, settings, P::create_for_brief) }
+}
+
+/// # Safety
+/// The pointers are as the `create` hook gets them.
+unsafe fn construct<P: Plugin>(
+    host: *const McHost,
+    session: *const McSession,
+    settings: *const McSettings,
+    constructor: fn(Host, Session, Settings) -> P,
+) -> *mut () {
     // SAFETY: the host keeps the contract of `McHost`.
     let host = unsafe { Host::new(host) };
     let plugin = host.guard("create", || {
         // SAFETY: both are valid for this call.
         let (session, settings) = unsafe { (receive::<Session>(session), receive::<Settings>(settings)) };
-        P::create(host, session, settings)
+        constructor(host, session, settings)
     });
     plugin.map_or(ptr::null_mut(), |plugin| {
         Box::into_raw(Box::new(Instance { host, plugin, broken: false })).cast()
@@ -105,7 +139,7 @@ unsafe extern "C" fn create<P: Plugin>(
 }
 
 unsafe extern "C" fn destroy<P: Plugin>(instance: *mut ()) {
-    // SAFETY: it came from `Box::into_raw` in `create`, and the host destroys it once.
+    // SAFETY: it came from `Box::into_raw` in `construct`, and the host destroys it once.
     let instance = unsafe { Box::from_raw(instance.cast::<Instance<P>>()) };
     let host = instance.host;
     host.guard("destroy", || drop(instance));
@@ -162,6 +196,22 @@ unsafe extern "C" fn render<P: Plugin>(instance: *mut (), canvas: *const McCanva
             }
             for detail in &view.details {
                 detail.with_raw(|raw| (canvas.detail)(canvas.context, raw));
+            }
+            MC_OK
+        })
+    }
+}
+
+unsafe extern "C" fn brief<P: Plugin>(instance: *mut (), canvas: *const McBriefCanvas) -> i32 {
+    // SAFETY: as for `render`.
+    unsafe {
+        let canvas = &*canvas;
+        hook(instance, "brief", |plugin: &mut P| {
+            if let Some(findings) = plugin.brief() {
+                findings.standing.with_raw(|raw| (canvas.standing)(canvas.context, raw));
+                for row in &findings.rows {
+                    row.with_raw(|raw| (canvas.row)(canvas.context, raw));
+                }
             }
             MC_OK
         })

@@ -1,4 +1,4 @@
-use crate::abi::{McHooksV1, McHooksV2};
+use crate::abi::{McHooksV1, McHooksV2, McHooksV3};
 use abi_stable::{StableAbi, library::AbiHeader, type_layout::TypeLayout};
 
 /// What a Rust plugin's `rust_layout` points to: abi_stable's description of each block of hooks.
@@ -11,7 +11,7 @@ pub struct RustLayout {
 
 impl RustLayout {
     /// The blocks of this release, in the table's order.
-    pub const BLOCKS: &[&TypeLayout] = &[McHooksV1::LAYOUT, McHooksV2::LAYOUT];
+    pub const BLOCKS: &[&TypeLayout] = &[McHooksV1::LAYOUT, McHooksV2::LAYOUT, McHooksV3::LAYOUT];
 
     pub const CURRENT: &RustLayout = &RustLayout::of(Self::BLOCKS);
 
