@@ -1,4 +1,4 @@
-//! The session summarizer, as a plugin. Its only export is `mc_plugin_entry`.
+//! The session summarizer, as a plugin. The library file exports only `mc_plugin_entry`.
 //!
 //! Imports run one way, from the top of this list down:
 //!
@@ -17,3 +17,6 @@ mod provider;
 mod store;
 
 plugin_api::export_plugin!(hooks::Summarizer);
+
+/// The same hooks, for a program that links the summarizer in.
+pub static TABLE: plugin_api::glue::Table = plugin_api::plugin_table!(hooks::Summarizer);

@@ -2,6 +2,7 @@ use super::table::Table;
 use super::{PluginError, names};
 use crate::Folders;
 use plugin_api::abi::McPlugin;
+use plugin_api::glue;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -14,10 +15,28 @@ pub struct Library {
 }
 
 impl Library {
+    /// A Rust plugin linked into the program; see [`plugin_api::plugin_table`].
+    pub fn from_table(name: &str, table: &'static glue::Table) -> Result<Library, PluginError> {
+        // SAFETY: such a table can only be made from a `Plugin`, and its hooks keep the contract.
+        unsafe { Library::from_raw(name, table.entry()) }
+    }
+
+    /// A plugin in another language that is linked into the program.
+    ///
+    /// # Safety
+    /// `table` and its hooks keep the contract of what `mc_plugin_entry` returns.
+    pub unsafe fn from_raw(name: &str, table: *const McPlugin) -> Result<Library, PluginError> {
+        // SAFETY: the caller's promise.
+        let checked = unsafe { Table::read(table) }.map_err(|defect| defect.of(name))?;
+        Ok(Library { name: name.to_owned(), identity: table.addr() as u128, table: checked })
+    }
+
     /// A plugin linked into the program. `entry` must keep the contract of `mc_plugin_entry`.
+    #[deprecated = "it follows whatever pointer `entry` returns; use `from_table`, or the unsafe `from_raw`"]
     pub fn linked(name: &str, entry: extern "C" fn() -> *const McPlugin) -> Result<Library, PluginError> {
-        let table = Table::read(entry).map_err(|defect| defect.of(name))?;
-        Ok(Library { name: name.to_owned(), identity: entry as usize as u128, table })
+        // SAFETY: only the documentation demands the contract, which is why this is deprecated.
+        let library = unsafe { Library::from_raw(name, entry()) }?;
+        Ok(Library { identity: entry as usize as u128, ..library })
     }
 
     pub fn name(&self) -> &str {

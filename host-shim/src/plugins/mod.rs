@@ -12,6 +12,7 @@ mod error;
 mod image;
 #[allow(unsafe_code)]
 mod instance;
+#[allow(unsafe_code)]
 mod library;
 mod listing;
 mod loader;

@@ -11,7 +11,7 @@ use std::mem::{self, ManuallyDrop, offset_of};
 use std::path::Path;
 use std::ptr;
 
-pub(super) type EntryPoint = extern "C" fn() -> *const McPlugin;
+type EntryPoint = extern "C" fn() -> *const McPlugin;
 
 /// Each block's name, and the size of a table that ends with it.
 const BLOCKS: [(&str, usize); 2] =
@@ -49,11 +49,13 @@ impl Table {
         let library = ManuallyDrop::new(library);
         // SAFETY: the header declares the symbol with this type.
         let entry = unsafe { library.get::<EntryPoint>("mc_plugin_entry") }.map_err(|_| Defect::NoEntry)?;
-        Table::read(*entry)
+        // SAFETY: the user vouches for the library.
+        unsafe { Table::read(entry()) }
     }
 
-    pub fn read(entry: EntryPoint) -> Result<Self, Defect> {
-        let raw = entry();
+    /// # Safety
+    /// `raw` keeps the contract of what `mc_plugin_entry` returns.
+    pub unsafe fn read(raw: *const McPlugin) -> Result<Self, Defect> {
         if raw.is_null() {
             return Err(Defect::NoTable);
         }

@@ -12,12 +12,20 @@ macro_rules! export_plugin {
         #[allow(unsafe_code)]
         #[unsafe(no_mangle)]
         pub extern "C" fn mc_plugin_entry() -> *const $crate::abi::McPlugin {
-            static TABLE: $crate::glue::Table = $crate::glue::Table::of::<$plugin>(
-                concat!(env!("CARGO_PKG_VERSION"), "\0"),
-                concat!(env!("CARGO_PKG_DESCRIPTION"), "\0"),
-            );
+            static TABLE: $crate::glue::Table = $crate::plugin_table!($plugin);
             TABLE.entry()
         }
+    };
+}
+
+/// A [`Plugin`]'s [`Table`], with the package's version and description, for a host that links the plugin in.
+#[macro_export]
+macro_rules! plugin_table {
+    ($plugin:ty) => {
+        $crate::glue::Table::of::<$plugin>(
+            concat!(env!("CARGO_PKG_VERSION"), "\0"),
+            concat!(env!("CARGO_PKG_DESCRIPTION"), "\0"),
+        )
     };
 }
 

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|before: &[u8]| {
     let file = folder.path().join("settings.json");
     std::fs::write(&file, before).unwrap();
     let folders = Folders { home: folder.path().into(), project: folder.path().join("project") };
-    let library = Library::linked("summarizer", summarizer_plugin::mc_plugin_entry).unwrap();
+    let library = Library::from_table("summarizer", &summarizer_plugin::TABLE).unwrap();
     // With the option, no file that the input names is loaded.
     let overrides = Overrides { plugin: Some("summarizer".into()), ..Overrides::default() };
     let mut setup = Setup::new(folders, overrides, Loader::default().with_bundled(library));

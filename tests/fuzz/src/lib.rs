@@ -21,7 +21,7 @@ pub fn summarize(mut events: Vec<Event>, storage: Option<&Path>) -> View {
     }
     events.extend([EventKind::CaughtUp, EventKind::InputEnded].map(Event::new));
 
-    let library = Library::linked("summarizer", summarizer_plugin::mc_plugin_entry).unwrap();
+    let library = Library::from_table("summarizer", &summarizer_plugin::TABLE).unwrap();
     let (id, agent) = ("fuzz".into(), "mission-control".into());
     let home = storage.unwrap_or(Path::new("/nonexistent")).to_owned();
     let session = Session { id, agent, directory: "/work".into(), home, storage: storage.map(Into::into) };

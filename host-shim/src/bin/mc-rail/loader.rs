@@ -11,8 +11,7 @@ pub fn loader() -> Loader {
         loader = loader.with_folder(folder);
     }
     #[cfg(feature = "bundled")]
-    if let Ok(library) = host_shim::plugins::Library::linked("summarizer", summarizer_plugin::mc_plugin_entry)
-    {
+    if let Ok(library) = host_shim::plugins::Library::from_table("summarizer", &summarizer_plugin::TABLE) {
         loader = loader.with_bundled(library);
     }
     loader
