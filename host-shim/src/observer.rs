@@ -1,5 +1,6 @@
 use crate::plugins::{Instance, Library};
-use crate::sessions::{Feed, Session, Update};
+use crate::sessions::{Agent, Feed, Session, Update};
+use crate::setup::served;
 use crate::{Folders, Setup, Waker};
 use plugin_api::{Event, EventKind, Flow, Range, Selection, Settings, StartMode, State, Status, View};
 use std::time::{Duration, Instant};
@@ -17,6 +18,9 @@ pub struct Observer {
     folders: Folders,
     waker: Waker,
     stores: bool,
+    /// Whether the stock Summary pane is served: as the settings say, and as this observer itself knows.
+    is_served: bool,
+    serves: bool,
     library: Option<Library>,
     instance: Result<Instance, String>,
     settings: Settings,
@@ -42,6 +46,8 @@ impl Observer {
             folders,
             waker,
             stores: true,
+            is_served: false,
+            serves: false,
             library: None,
             instance: Err("No plugin is loaded.".into()),
             settings: Settings::default(),
@@ -62,8 +68,19 @@ impl Observer {
         self
     }
 
+    /// For the observer that answers stock Mission Control, whatever the settings say by now.
+    #[doc(hidden)]
+    pub fn serving(mut self) -> Self {
+        (self.is_served, self.serves) = (true, true);
+        self
+    }
+
     /// Takes the plugin and settings in effect. Call it again whenever [`Setup::refresh`] says so.
     pub fn apply(&mut self, setup: &Setup) {
+        // A file that is being edited says nothing about it.
+        if !self.serves && setup.is_served() != self.is_served && setup.plugin_settings().problem.is_empty() {
+            (self.is_served, self.library) = (setup.is_served(), None);
+        }
         match setup.plugin() {
             Ok(library) => self.use_plugin(library, setup.plugin_settings()),
             Err(problem) => {
@@ -200,7 +217,12 @@ impl Observer {
             agent: self.session.agent.name().into(),
             directory: self.session.directory.clone(),
             home: self.folders.home.clone(),
-            storage: self.stores.then(|| library.storage(&self.folders)),
+            storage: self.stores.then(|| match self.session.agent {
+                Agent::MissionControl if self.is_served => {
+                    served::storage(&library, &self.folders, &self.session.id)
+                }
+                _ => library.storage(&self.folders),
+            }),
         };
         let instance = Instance::create(&library, &session, &self.effective_settings(), self.waker.clone());
         self.instance = instance.map_err(|error| error.to_string());

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 /// The plugin in effect when none is chosen.
 pub const DEFAULT: &str = "summarizer";
 
+/// The summarizer's folder for the sessions whose stock Summary pane is served.
+pub const SERVED: &str = "served";
+
 const EXTENSIONS: [&str; 2] = [".so", ".dylib"];
 
 pub fn has_extension(name: &str) -> bool {
@@ -44,7 +47,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 /// A folder name that no other plugin gets, and that no file or folder of the summarizer has.
 pub fn storage_folder(name: &str) -> String {
-    if name.eq_ignore_ascii_case("companion") {
+    if ["companion", SERVED].iter().any(|taken| name.eq_ignore_ascii_case(taken)) {
         return format!("{name}.plugin");
     }
     let escape = |byte: u8| match byte {

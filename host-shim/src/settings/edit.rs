@@ -1,83 +1,97 @@
-//! Changes one key of a settings file, and leaves every other byte as its owner wrote it.
+//! Changes to a settings file, ours or another agent's, which are looked at and then saved in one step.
 
-use super::{SettingsError, file};
+use super::{SettingsError, file, json_text};
 use crate::disk;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) fn save_plugin_choice(path: &Path, name: &str) -> Result<(), SettingsError> {
-    let refuse = |cause: String| {
-        let path = path.display();
-        SettingsError(format!(
-            "{path} cannot be written: {cause}. Set agent.summarizer.plugin in it by hand."
-        ))
-    };
+    let by_hand = |problem| SettingsError(format!("{problem}. Set agent.summarizer.plugin in it by hand."));
     if path.is_symlink() {
-        return Err(refuse("it is a symbolic link".into()));
+        return Err(by_hand(format!("{} cannot be written: it is a symbolic link", path.display())));
     }
-    let text = file::read(path)?.text;
-    let edited = set(&text, text.trim(), &["agent", "summarizer", "plugin"], &json!(name));
-    disk::replace(path, edited.as_bytes()).map_err(|error| refuse(disk::cause(&error)))
+    let mut draft = Draft::of_mission_control(path)?;
+    draft.set(&["agent", "summarizer", "plugin"], &json!(name));
+    draft.write().map_err(by_hand)
 }
 
-/// `text`, with `value` under `keys` in `node`, which is a slice of `text` that holds one JSON value.
-fn set(text: &str, node: &str, keys: &[&str], value: &Value) -> String {
-    let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
-    let end = |part: &str| start(part) + part.len();
-    // Nests the value, and lays it out like the line that `offset` is on.
-    let laid_out = |keys: &[&str], offset: usize| {
-        let nested = keys.iter().rev().fold(value.clone(), |inner, key| json!({*key: inner}));
-        (format!("{nested:#}").replace('\n', &line_break(text, offset)), nested)
-    };
-    let members: HashMap<String, &RawValue> = serde_json::from_str(node).unwrap_or_default();
-    let (Some((key, rest)), Some(last)) =
-        (keys.split_first(), members.values().map(|member| member.get()).max_by_key(|member| start(member)))
-    else {
-        return [&text[..start(node)], &laid_out(keys, start(node)).0, &text[end(node)..]].concat();
-    };
-    if let Some(member) = members.get(*key) {
-        return set(text, member.get(), rest, value);
+/// A JSON file and the changes that it is to get. Whatever is not changed keeps its bytes.
+pub struct Draft {
+    path: PathBuf,
+    saved: String,
+    text: String,
+}
+
+impl Draft {
+    /// A missing file is an empty object.
+    pub fn open(path: &Path) -> Result<Self, SettingsError> {
+        let text = file::read_object(path)?.text;
+        Ok(Draft { path: path.to_owned(), saved: text.clone(), text })
     }
-    let (pretty, compact) = laid_out(rest, start(last));
-    let addition = if text[start(node)..start(last)].contains('\n') {
-        format!(",{}\"{key}\": {pretty}", line_break(text, start(last)))
-    } else {
-        format!(", \"{key}\": {compact}")
-    };
-    [&text[..end(last)], &addition, &text[end(last)..]].concat()
-}
 
-/// The file's line ending, and the indentation of the line that `offset` is on.
-fn line_break(text: &str, offset: usize) -> String {
-    let line = text[..offset].rsplit('\n').next().unwrap_or_default();
-    let indent = &line[..line.len() - line.trim_start().len()];
-    format!("{}{indent}", if text.contains("\r\n") { "\r\n" } else { "\n" })
-}
+    /// Refuses what Mission Control's settings cannot hold, too.
+    pub fn of_mission_control(path: &Path) -> Result<Self, SettingsError> {
+        file::read(path).and_then(|_| Draft::open(path))
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
 
-    #[test]
-    fn only_the_key_changes() {
-        for (before, after) in [
-            ("{}\n", "{\n  \"a\": {\n    \"b\": 1\n  }\n}\n"),
-            (r#"{"a": {"b": [2], "c": 1e400}}"#, r#"{"a": {"b": 1, "c": 1e400}}"#),
-            (r#"{"a": {"b": {"c": 2}}}"#, r#"{"a": {"b": 1}}"#),
-            (
-                r#"{"z": 1.50, "é": 18446744073709551616}"#,
-                r#"{"z": 1.50, "é": 18446744073709551616, "a": {"b":1}}"#,
-            ),
-            (
-                "{\r\n\t\"a\": {\r\n\t\t\"c\": 2\r\n\t}\r\n}",
-                "{\r\n\t\"a\": {\r\n\t\t\"c\": 2,\r\n\t\t\"b\": 1\r\n\t}\r\n}",
-            ),
-            (" {\n  \"a\": null\n}", " {\n  \"a\": {\n    \"b\": 1\n  }\n}"),
-            (r#"{"a": {"b": 2}, "a": {"b": 3}}"#, r#"{"a": {"b": 2}, "a": {"b": 1}}"#),
-        ] {
-            assert_eq!(set(before, before.trim(), &["a", "b"], &json!(1)), after);
+    /// The text as it was read, and as it would be saved.
+    pub fn texts(&self) -> (&str, &str) {
+        (&self.saved, &self.text)
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.saved != self.text
+    }
+
+    /// With the changes so far. Null if there is none. An array's keys are its indexes.
+    pub fn get(&self, keys: &[&str]) -> Value {
+        let values: Value = serde_json::from_str(&self.text).unwrap_or_default();
+        let pointer: String = keys.iter().map(|key| format!("/{key}")).collect();
+        values.pointer(&pointer).cloned().unwrap_or_default()
+    }
+
+    pub fn set(&mut self, keys: &[&str], value: &Value) {
+        if self.get(keys) != *value {
+            self.text = json_text::set(&self.text, keys, value);
         }
+    }
+
+    /// Adds to the end of an array, which it makes if need be.
+    pub fn push(&mut self, keys: &[&str], value: &Value) {
+        match self.get(keys).as_array().map_or(0, Vec::len) {
+            0 => self.set(keys, &json!([value])),
+            length => self.set(&[keys, &[&length.to_string()]].concat(), value),
+        }
+    }
+
+    /// Also removes the objects and arrays that this leaves empty.
+    pub fn remove(&mut self, keys: &[&str]) {
+        self.text = json_text::remove(&self.text, keys);
+    }
+
+    /// The file keeps its permissions, and a link to it stays a link.
+    pub fn save(&self) -> Result<(), SettingsError> {
+        let path = self.path.display();
+        if file::read_object(&self.path)?.text != self.saved {
+            return Err(SettingsError(format!(
+                "{path} changed meanwhile, so nothing was written. Try again."
+            )));
+        }
+        let written = match self.path.metadata() {
+            Ok(file) if file.permissions().readonly() => Err(format!("{path} is read-only")),
+            Err(_) if self.path.is_symlink() => Err(format!("{path} is a link to nothing")),
+            _ => self.write(),
+        };
+        written.map_err(|problem| SettingsError(format!("{problem}. Mend that, or make the change by hand.")))
+    }
+
+    fn write(&self) -> Result<(), String> {
+        let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        disk::replace(&target, self.text.as_bytes())
+            .map_err(|error| format!("{} cannot be written: {}", self.path.display(), disk::cause(&error)))
     }
 }

@@ -13,8 +13,23 @@ pub(super) struct SettingsFile {
     pub values: Value,
 }
 
-/// A missing file is an empty object.
+/// One of Mission Control's. A missing file is an empty object.
 pub(super) fn read(path: &Path) -> Result<SettingsFile, SettingsError> {
+    let file = read_object(path)?;
+    for key in ["agent", "agent.summarizer", "providers"] {
+        let value = key.split('.').fold(&file.values, |value, key| &value[key]);
+        if !matches!(value, Value::Object(_) | Value::Null) {
+            return Err(SettingsError(format!(
+                "{} has a value for {key} that is not an object. Write it as {{…}}, or remove it.",
+                path.display()
+            )));
+        }
+    }
+    Ok(file)
+}
+
+/// Any agent's. A missing file is an empty object.
+pub(super) fn read_object(path: &Path) -> Result<SettingsFile, SettingsError> {
     let problem = |what: String| SettingsError(format!("{} {what}", path.display()));
     let bytes = match disk::read(path, 1) {
         Ok(bytes) => bytes,
@@ -45,13 +60,6 @@ fn parse(bytes: &[u8]) -> Result<SettingsFile, String> {
     })?;
     if !values.is_object() {
         return Err("does not hold a JSON object. Put the settings between { and }.".into());
-    }
-    for key in ["agent", "agent.summarizer", "providers"] {
-        if !matches!(key.split('.').fold(&values, |value, key| &value[key]), Value::Object(_) | Value::Null) {
-            return Err(format!(
-                "has a value for {key} that is not an object. Write it as {{…}}, or remove it."
-            ));
-        }
     }
     Ok(SettingsFile { text: text.to_owned(), values })
 }

@@ -1,7 +1,7 @@
 //! Merges the global settings, the project's and the command line's.
 
 use super::places::{Place, Places};
-use super::{SettingsError, file, secrets};
+use super::{Endpoint, OWN_KEYS, SettingsError, file, secrets};
 use crate::plugins::names;
 use plugin_api::{Selection, Settings};
 use serde_json::{Map, Value, json};
@@ -16,6 +16,8 @@ pub(crate) struct Layer {
     /// What a relative path starts from.
     base: PathBuf,
     values: Map<String, Value>,
+    /// The keys of `agent.summarizer` whose values the file has under `mc_rail.summarizer`.
+    moved: Vec<&'static str>,
     pub problem: Option<SettingsError>,
 }
 
@@ -37,15 +39,15 @@ impl Layer {
     fn read(place: &Place) -> Self {
         let (origin, base) = (place.settings().display().to_string(), place.base.clone());
         match file::read(&place.settings()) {
-            Ok(file) => Layer { origin, base, values: members(file.values), problem: None },
-            Err(problem) => Layer { origin, base, values: Map::new(), problem: Some(problem) },
+            Ok(file) => Layer { origin, base, values: members(file.values), ..Layer::default() },
+            Err(problem) => Layer { origin, base, problem: Some(problem), ..Layer::default() },
         }
     }
 
     /// The option `--key value`, which sets that key of `agent.summarizer`.
     pub fn option(key: &str, value: &str, working_directory: &Path) -> Self {
         let values = members(json!({"agent": {"summarizer": {key: value}}}));
-        Layer { origin: format!("--{key}"), base: working_directory.to_owned(), values, problem: None }
+        Layer { origin: format!("--{key}"), base: working_directory.to_owned(), values, ..Layer::default() }
     }
 
     /// What this layer does to a key: nothing, or it sets it, or clears it with a null there or above.
@@ -78,6 +80,26 @@ impl Layer {
         }
     }
 
+    /// Whether it sends Mission Control's summarizer to us; `None` if it says nothing of that.
+    fn names_us(&self) -> Option<bool> {
+        let provider = self.get(&["agent", "summarizer", "provider"])?;
+        Some(provider.as_str().map(str::trim) == Some(Endpoint::PROVIDER))
+    }
+
+    /// Puts `own`, the choice that setup kept, in the place of our provider and its model.
+    fn replace_our_provider(&mut self, own: &Value) {
+        let names_us = self.names_us() == Some(true);
+        let summarizer = self.values.get_mut("agent").and_then(|agent| agent.get_mut("summarizer"));
+        let Some(Value::Object(summarizer)) = summarizer.filter(|_| names_us) else { return };
+        summarizer.retain(|key, value| key != "provider" && (key != "model" || value != Endpoint::MODEL));
+        for key in ["provider", "model"] {
+            if !own[key].is_null() && own[key] != Endpoint::PROVIDER && !summarizer.contains_key(key) {
+                summarizer.insert(key.into(), own[key].clone());
+                self.moved.push(key);
+            }
+        }
+    }
+
     pub(super) fn custom_providers(&self) -> Option<&Value> {
         self.get(&["providers", "custom"])
     }
@@ -89,12 +111,27 @@ pub(crate) struct Layers {
     pub global: Layer,
     pub project: Layer,
     pub options: Vec<Layer>,
+    /// Whether Mission Control asks us for its Summary pane in this project.
+    pub is_served: bool,
 }
 
 impl Layers {
+    /// As the files were before `mc-rail setup mission-control`. So no plugin learns our secret or sends
+    /// its own requests to us, and approvals stay as they were.
     pub fn read(places: &Places) -> Self {
-        let project = places.project.as_ref().map(Layer::read).unwrap_or_default();
-        Layers { global: Layer::read(&places.user), project, options: Vec::new() }
+        let mut global = Layer::read(&places.user);
+        let mut project = places.project.as_ref().map(Layer::read).unwrap_or_default();
+        let is_served = project.names_us().or(global.names_us()).unwrap_or(false);
+        let own = global.get(&[OWN_KEYS, "summarizer"]).cloned().unwrap_or_default();
+        global.replace_our_provider(&own);
+        project.replace_our_provider(&Value::Null);
+        if let Some(Value::Object(custom)) =
+            global.values.get_mut("providers").and_then(|all| all.get_mut("custom"))
+            && let Some(ours) = custom.get(Endpoint::PROVIDER).and_then(Endpoint::of_provider)
+        {
+            custom.retain(|_, definition| Endpoint::of_provider(definition).as_ref() != Some(&ours));
+        }
+        Layers { global, project, options: Vec::new(), is_served }
     }
 
     pub fn has_problem(&self) -> bool {
@@ -134,6 +171,13 @@ impl Layers {
         let mut origins = Map::new();
         for (keys, _) in leaves(&shared) {
             origins.extend(self.origin(&keys).map(|origin| (keys.join("."), origin.into())));
+        }
+        for key in &self.global.moved {
+            if let Some(origin) = origins.get_mut(&format!("agent.summarizer.{key}"))
+                && *origin == self.global.origin
+            {
+                *origin = format!("{OWN_KEYS}.summarizer.{key} in {}", self.global.origin).into();
+            }
         }
         let mut select = |name: &str, key: &str, variable: Option<&str>| {
             let from_env = variable.and_then(|variable| Some((env::var(variable).ok()?, variable)));

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod manager;
+pub(crate) mod served;
 
 use crate::plugins::{Library, Loader};
 use crate::settings::{Layer, Layers, Places, Trust, Wanted};
@@ -47,6 +48,7 @@ struct Snapshot {
     plugin: Result<Loaded, String>,
     notices: Vec<String>,
     withholds_providers: bool,
+    is_served: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -119,6 +121,12 @@ impl Setup {
     /// Whether the project changes `providers.custom` without approval.
     pub fn has_unapproved_providers(&self) -> bool {
         self.now.withholds_providers
+    }
+
+    /// Whether stock Mission Control asks `mc-rail` for its Summary pane in this project.
+    #[doc(hidden)]
+    pub fn is_served(&self) -> bool {
+        self.now.is_served
     }
 
     pub fn folders(&self) -> &Folders {
@@ -207,6 +215,7 @@ impl Inputs {
             Ok(running.clone())
         });
         let withholds_providers = trust.withholds_providers();
-        Snapshot { places, settings: layers.for_plugin(), catalog, plugin, notices, withholds_providers }
+        let (settings, is_served) = (layers.for_plugin(), layers.is_served);
+        Snapshot { places, settings, catalog, plugin, notices, withholds_providers, is_served }
     }
 }
