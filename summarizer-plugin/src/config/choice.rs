@@ -107,9 +107,18 @@ impl<'a> Chooser<'a> {
     }
 
     fn thinking(&mut self, id: &str, route: &Route, model: &str) -> Thinking {
+        let known = Capabilities::look_up(&self.session.home, id, model);
+        if !self.options.thinking {
+            let least = Thinking::least(route, model, &known);
+            let value = match least.is_on() {
+                true => format!("low ({model} is not known to do without)"),
+                false => "off".to_owned(),
+            };
+            self.note("Reasoning", &value, self.tree.origin(options::THINKING).unwrap_or_default());
+            return least;
+        }
         let chosen = self.options.reasoning;
         let level = chosen.or(Level::parse(self.active.reasoning.trim())).unwrap_or(Level::Default);
-        let known = Capabilities::look_up(&self.session.home, id, model);
         let thinking = Thinking::plan(route, model, level, chosen.is_some(), &known);
         let value = match level == Level::Default || thinking.is_on() {
             true => level.name().to_owned(),

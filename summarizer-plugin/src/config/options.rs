@@ -7,8 +7,17 @@ use plugin_api::Detail;
 use serde_json::Value;
 
 const SECTION: &str = "agent.summarizer";
-const NAMES: &[&str] =
-    &["auto_start", "engine", "max_tokens_per_session", "model", "plugin", "prompt", "provider", "reasoning"];
+const NAMES: &[&str] = &[
+    "auto_start",
+    "engine",
+    "max_tokens_per_session",
+    "model",
+    "plugin",
+    "prompt",
+    "provider",
+    "reasoning",
+    "thinking",
+];
 
 pub const AUTO_START: &str = "agent.summarizer.auto_start";
 pub const ENGINE: &str = "agent.summarizer.engine";
@@ -17,6 +26,7 @@ pub const MODEL: &str = "agent.summarizer.model";
 pub const PROMPT: &str = "agent.summarizer.prompt";
 pub const PROVIDER: &str = "agent.summarizer.provider";
 pub const REASONING: &str = "agent.summarizer.reasoning";
+pub const THINKING: &str = "agent.summarizer.thinking";
 
 const DEFAULT_MAX_TOKENS: u64 = 500_000;
 const MAX_PROMPT_CHARS: usize = 8000;
@@ -35,6 +45,8 @@ pub struct Options<'a> {
     pub provider: Option<&'a str>,
     pub model: Option<&'a str>,
     pub reasoning: Option<Level>,
+    /// False outranks `reasoning`.
+    pub thinking: bool,
     /// Redacted and cut to length.
     pub prompt: Option<String>,
     /// One sentence for each bad value, which has its default above.
@@ -59,8 +71,8 @@ impl<'a> Options<'a> {
             max_tokens: kept(&mut errors, max_tokens).unwrap_or(DEFAULT_MAX_TOKENS),
             provider: kept(&mut errors, name(tree, PROVIDER)),
             model: kept(&mut errors, name(tree, MODEL)),
-            reasoning: kept(&mut errors, tree.choice(REASONING, &Level::ALL.map(Level::name)))
-                .and_then(Level::parse),
+            reasoning: kept(&mut errors, reasoning(tree)),
+            thinking: kept(&mut errors, tree.flag(THINKING)).unwrap_or(true),
             prompt: kept(&mut errors, prompt(tree)),
             errors,
         }
@@ -104,6 +116,15 @@ fn auto_start(tree: &Tree) -> Result<Option<bool>, String> {
         Some(Value::Null) => Err(tree.error(AUTO_START, "must be true or false, not null.")),
         _ => tree.flag(AUTO_START),
     }
+}
+
+fn reasoning(tree: &Tree) -> Result<Option<Level>, String> {
+    let said = tree.raw(REASONING).map(|value| value.to_string().to_lowercase());
+    if let Some("none" | "off" | "disabled" | "false") = said.as_deref().map(|said| said.trim_matches('"')) {
+        let complaint = "cannot turn thinking off: magi-code would refuse to start.";
+        return Err(tree.error(REASONING, &format!("{complaint} Remove it, and set {THINKING} to false.")));
+    }
+    Ok(tree.choice(REASONING, &Level::ALL.map(Level::name))?.and_then(Level::parse))
 }
 
 fn prompt(tree: &Tree) -> Result<Option<String>, String> {

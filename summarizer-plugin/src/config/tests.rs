@@ -134,6 +134,8 @@ fn a_bad_value_names_its_file_key_and_remedy() {
     for (key, value, remedy) in [
         ("reasoning", json!("xhigh"), "Did you mean \"x_high\"?"),
         ("reasoning", json!("High"), "Did you mean \"high\"?"),
+        ("reasoning", json!("none"), "set agent.summarizer.thinking to false"),
+        ("thinking", json!("off"), "must be true or false"),
         ("reasoning", json!(3), "Use one of: default, low"),
         ("engine", json!("rule"), "Did you mean \"rules\"?"),
         ("provider", json!("antropic"), "Did you mean \"anthropic\"?"),

@@ -1,29 +1,30 @@
 //! A Claude subscription, through one run of `claude -p` that can only read its prompt and answer.
 
-use super::Reply;
 use super::failure::Failure;
 use super::rejection::Rejection;
 use super::wire::{self, Question};
+use super::{Level, Reply};
 use log_text::excerpt;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
-use std::io;
 use std::path::Path;
 use std::process::{Output, Stdio};
+use std::{env, io};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
-/// Each of these would bill an API account instead of the subscription.
-const BILLING_VARIABLES: [&str; 6] = [
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_AUTH_TOKEN",
-    "ANTHROPIC_FOUNDRY_API_KEY",
-    "CLAUDE_CODE_USE_BEDROCK",
-    "CLAUDE_CODE_USE_VERTEX",
-    "CLAUDE_CODE_USE_FOUNDRY",
-];
+/// Whether a variable could make it bill an API or cloud account instead of the subscription. Whole
+/// families are named, because releases keep adding members.
+fn bills_elsewhere(name: &str) -> bool {
+    let has = |rest: &str, parts: &[&str]| parts.iter().any(|part| rest.contains(part));
+    match (name.strip_prefix("ANTHROPIC_"), name.strip_prefix("CLAUDE_CODE_")) {
+        (Some(rest), _) => has(rest, &["KEY", "TOKEN", "PROFILE", "FEDERATION", "ORGANIZATION", "WORKSPACE"]),
+        (_, Some(rest)) => rest.starts_with("USE_") || has(rest, &["API_KEY", "GATEWAY"]),
+        _ => false,
+    }
+}
 
 pub async fn exchange(question: &Question<'_>, reply: &mut Reply) -> Result<(), Failure> {
     let program = &question.login.program;
@@ -72,10 +73,12 @@ async fn run(program: &Path, question: &Question<'_>) -> io::Result<Output> {
         .arg(prompt_file);
     command.args(["--tools", "", "--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"]);
     command.args(["--max-turns", "1", "--permission-mode", "dontAsk", "--no-session-persistence"]);
-    if let Some(level) = question.thinking.effort {
-        command.args(["--effort", level.wire_name()]);
+    match question.thinking.effort {
+        Some(Level::Off) => _ = command.env("MAX_THINKING_TOKENS", "0"),
+        Some(level) => _ = command.args(["--effort", level.wire_name()]),
+        None => {}
     }
-    for name in BILLING_VARIABLES {
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(bills_elsewhere)) {
         command.env_remove(name);
     }
     // Without this, an `@path` in the log would upload that file even with no tools.

@@ -1,6 +1,7 @@
 //! Turns what went wrong on a route into words and a next step.
 
-use super::rejection::{Rejection, Subject};
+use super::rejection::Rejection;
+use super::subject::Subject;
 use super::{Api, Fault, Route};
 use jiff::tz::TimeZone;
 use log_text::excerpt;
@@ -24,6 +25,11 @@ pub enum Failure {
 impl Failure {
     pub const TRUNCATED: Failure = Failure::Unusable("was cut off at the model's length limit");
     pub const REFUSED: Failure = Failure::Unusable("was a refusal");
+
+    /// A filter of the provider's stopped the reply, not the model.
+    pub fn filtered() -> Failure {
+        Failure::Rejected(Rejection::from_code("content_filter"))
+    }
 
     pub fn explain(self, id: &str, model: &str, route: &Route) -> Fault {
         match self {
@@ -61,6 +67,9 @@ fn explain_rejection(rejection: &Rejection, id: &str, model: &str, route: &Route
                 .map_or("Add credit or wait for it to reset".into(), |time| format!("Wait until {time}"));
             format!("The quota at {id} is used up{aside}. {remedy}, or {CHANGE_ENGINE}.")
         }
+        Subject::Policy => format!(
+            "{id} sent a refusal under its policy{aside}. The same activity would be refused again, so choose another agent.summarizer.provider or .model, or {CHANGE_ENGINE}."
+        ),
         Subject::Model => {
             format!(
                 "{id} does not offer the model {model}{aside}. Set agent.summarizer.model to one that it does."

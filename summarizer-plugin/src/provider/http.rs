@@ -1,6 +1,7 @@
 //! Sends one request and reads its event stream.
 
 use super::Reply;
+use super::certificates::named_authorities;
 use super::failure::Failure;
 use super::rejection::Rejection;
 use super::wire::{Next, Request};
@@ -160,20 +161,24 @@ fn client(url: &Url) -> Result<&'static Client, Failure> {
             .pool_max_idle_per_host(0);
         if is_local { builder.no_proxy() } else { builder }
     };
-    let without_roots = || builder().tls_certs_only([]).build();
-    let client = CLIENTS[usize::from(is_local)][usize::from(is_plain)].get_or_try_init(|| {
-        match (is_plain, is_local) {
-            (true, true) => without_roots(),
-            // The proxy may need them.
-            (true, false) => builder().build().or_else(|_| without_roots()),
-            (false, _) => builder().build(),
-        }
-    });
-    client.map_err(|error| {
+    let unusable = |error: reqwest::Error| {
         Failure::Local(format!(
             "HTTPS cannot be set up ({}). Install the system's CA certificates.",
             root_cause(&error)
         ))
+    };
+    let without_roots = || builder().tls_certs_only([]).build().map_err(unusable);
+    let with_roots = || match named_authorities()? {
+        Some(authorities) => builder().tls_certs_only(authorities).build().map_err(unusable),
+        None => builder().build().map_err(unusable),
+    };
+    CLIENTS[usize::from(is_local)][usize::from(is_plain)].get_or_try_init(|| {
+        match (is_plain, is_local) {
+            (true, true) => without_roots(),
+            // The proxy may need them.
+            (true, false) => with_roots().or_else(|_| without_roots()),
+            (false, _) => with_roots(),
+        }
     })
 }
 

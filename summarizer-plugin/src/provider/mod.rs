@@ -1,5 +1,6 @@
 //! Provider clients: one prompt in, one reply or one classified fault out.
 
+mod certificates;
 mod claude;
 mod credentials;
 mod failure;
@@ -9,6 +10,7 @@ mod reasoning;
 mod rejection;
 mod reply;
 mod route;
+mod subject;
 mod wire;
 
 pub use credentials::{Credentials, Environment, Login};
@@ -17,6 +19,9 @@ pub use http::is_loopback;
 pub use reasoning::{Capabilities, Level, Thinking};
 pub use reply::{Prompt, Reply};
 pub use route::{Api, Custom, Route};
+
+use failure::Failure;
+use rejection::Rejection;
 use wire::Question;
 
 /// A model and the way to it.
@@ -46,6 +51,8 @@ impl Provider {
             Route::Codex(url) => http::exchange(wire::codex(url, &question), reply).await,
             Route::ClaudeProgram => claude::exchange(&question, reply).await,
         };
+        let notice = || Rejection::from_notice(&reply.text).map(Failure::Rejected);
+        let result = result.and_then(|()| notice().map_or(Ok(()), Err));
         result.map_err(|failure| failure.explain(&self.id, &self.model, &self.route))
     }
 }

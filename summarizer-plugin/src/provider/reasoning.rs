@@ -16,15 +16,18 @@ pub enum Level {
     High,
     XHigh,
     Max,
+    /// No thinking at all. It has a setting of its own, because magi-code refuses a level that it does not know.
+    Off,
 }
 
 impl Level {
+    /// The values of `reasoning`.
     pub const ALL: [Level; 6] =
         [Level::Default, Level::Low, Level::Medium, Level::High, Level::XHigh, Level::Max];
 
     /// As the settings spell it.
     pub fn name(self) -> &'static str {
-        ["default", "low", "medium", "high", "x_high", "max"][self as usize]
+        ["default", "low", "medium", "high", "x_high", "max", "none"][self as usize]
     }
 
     pub fn wire_name(self) -> &'static str {
@@ -109,8 +112,23 @@ impl Thinking {
         }
     }
 
+    /// As little thinking as the model allows. Where it cannot do without, that is a low effort.
+    pub fn least(route: &Route, model: &str, known: &Capabilities) -> Self {
+        let at = |level| Self::plan(route, model, level, true, known);
+        let is_adaptive = ClaudeFamily::of(model) == ClaudeFamily::Adaptive;
+        match route {
+            _ if known.supports_reasoning == Some(false) => at(Level::Default),
+            // These think only when they are given a budget.
+            Route::Custom(custom) if custom.takes_budgets => at(Level::Default),
+            Route::Anthropic(_) if !is_adaptive => at(Level::Default),
+            Route::Anthropic(_) | Route::ClaudeProgram if is_adaptive => at(Level::Low),
+            Route::Codex(_) if version(model) < (5, 1) || model.contains("codex") => at(Level::Low),
+            _ => Thinking { effort: Some(Level::Off), ..at(Level::Default) },
+        }
+    }
+
     pub fn is_on(&self) -> bool {
-        self.effort.is_some() || self.budget.is_some()
+        self.effort.is_some_and(|level| level != Level::Off) || self.budget.is_some()
     }
 }
 
@@ -169,6 +187,22 @@ mod tests {
         );
         assert_eq!(plan(Route::Anthropic, "claude-3-5-haiku-20241022", High, unknown), (None, None, 4096));
         assert_eq!(plan(Route::Anthropic, "claude-sonnet-5-6", Default, unknown), (None, None, 4096));
+    }
+
+    #[test]
+    fn thinking_is_turned_off_where_a_model_can_do_without() {
+        let url = || "http://127.0.0.1".parse().unwrap();
+        for (route, model, effort) in [
+            (Route::Codex(url()), "gpt-5.5", Some(Off)),
+            (Route::Codex(url()), "o3", Some(Low)),
+            (Route::Anthropic(url()), "claude-haiku-4-5", None),
+            (Route::Anthropic(url()), "claude-opus-5-5", Some(Low)),
+            (Route::ClaudeProgram, "claude-haiku-4-5", Some(Off)),
+            (Route::ClaudeProgram, "claude-opus-5-5", Some(Low)),
+        ] {
+            let thinking = Thinking::least(&route, model, &Capabilities::default());
+            assert_eq!((thinking.effort, thinking.budget), (effort, None), "{model}");
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! An error that a server reported, whichever dialect it speaks.
 
+use super::subject::Subject;
 use jiff::Timestamp;
 use log_text::excerpt;
 use reqwest::header::HeaderMap;
@@ -7,6 +8,9 @@ use serde_json::Value;
 use std::time::Duration;
 
 const MAX_MESSAGE_CHARS: usize = 200;
+/// A notice is a sentence or two, and comes to its point at once.
+const MAX_NOTICE_BYTES: usize = 500;
+const MAX_NOTICE_LEAD_BYTES: usize = 24;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Rejection {
@@ -16,23 +20,11 @@ pub struct Rejection {
     pub codes: Vec<String>,
     /// Redacted and short; may be empty.
     pub message: String,
+    /// What the whole message says, of which `message` may be only the start.
+    worded: Option<Subject>,
     pub wait: Option<Duration>,
     pub should_retry: Option<bool>,
     pub resets_at: Option<Timestamp>,
-}
-
-/// What a [`Rejection`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    Busy,
-    Credentials,
-    Quota,
-    Context,
-    Model,
-    Endpoint,
-    Redirect,
-    Proxy,
-    Request,
 }
 
 impl Rejection {
@@ -47,18 +39,49 @@ impl Rejection {
             &error["detail"][0]["msg"],
         ];
         let mut numbers = [&body["status_code"], &error["code"]].into_iter().filter_map(Value::as_u64);
-        Rejection {
+        let own = Rejection {
             status: numbers.find(|code| (400..600).contains(code)).map(|code| code as u16),
             codes: ["type", "code"].iter().filter_map(|key| error[key].as_str()).map(str::to_owned).collect(),
             resets_at: error["resets_at"].as_i64().and_then(|second| Timestamp::from_second(second).ok()),
             ..Self::from_text(texts.into_iter().find_map(Value::as_str).unwrap_or_default())
-        }
+        };
+        // OpenRouter says only "Provider returned error", and passes on the provider's own answer.
+        let cause = match &error["metadata"]["raw"] {
+            Value::String(raw) => Self::from_body(raw.as_bytes()),
+            raw @ (Value::Object(_) | Value::Array(_)) => Self::from_json(raw),
+            _ => return own,
+        };
+        let message = if cause.message.is_empty() { own.message } else { cause.message };
+        let (status, worded) = (own.status.or(cause.status), cause.worded.or(own.worded));
+        Rejection { status, codes: [own.codes, cause.codes].concat(), message, worded, ..cause }
+    }
+
+    pub fn from_code(code: &str) -> Self {
+        Rejection { codes: vec![code.to_owned()], ..Self::default() }
+    }
+
+    /// Some subscriptions and gateways say that they are used up in an ordinary reply. A model that
+    /// merely tells of the agent's limit answers with a list, or speaks of the agent.
+    pub fn from_notice(reply: &str) -> Option<Self> {
+        let is_prose = reply.len() <= MAX_NOTICE_BYTES && !reply.contains(['[', '{']);
+        let words = reply.trim().to_lowercase();
+        let (subject, start) = is_prose.then(|| Subject::of_words(&words))??;
+        let is_direct =
+            words.starts_with("you") || start <= MAX_NOTICE_LEAD_BYTES && !words.contains("agent");
+        (subject == Subject::Quota && is_direct).then(|| Self::from_text(reply))
     }
 
     pub fn from_text(text: &str) -> Self {
         // A gateway's error page says no more than its status does.
         let text = if text.trim_start().starts_with('<') { "" } else { text };
-        Rejection { message: excerpt(text, MAX_MESSAGE_CHARS), ..Self::default() }
+        // Claude Code has put the time of a limit's reset behind a bar.
+        let timed = text
+            .trim_end()
+            .rsplit_once('|')
+            .and_then(|(words, second)| Some((words, Timestamp::from_second(second.parse().ok()?).ok()?)));
+        let (text, resets_at) = timed.map_or((text, None), |(words, time)| (words, Some(time)));
+        let worded = Subject::of_words(&text.to_lowercase()).map(|(subject, _)| subject);
+        Rejection { message: excerpt(text, MAX_MESSAGE_CHARS), worded, resets_at, ..Self::default() }
     }
 
     pub fn from_body(body: &[u8]) -> Self {
@@ -86,48 +109,32 @@ impl Rejection {
     pub fn subject(&self) -> Subject {
         let message = self.message.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
-        let coded = |codes: &[&str]| self.codes.iter().any(|code| codes.contains(&code.as_str()));
         let is_missing =
             says(&["not found", "not exist", "not supported", "unknown", "invalid model", "not a valid"]);
-        match self.status {
-            _ if coded(&[
-                "insufficient_quota",
-                "usage_limit_reached",
-                "usage_not_included",
-                "billing_error",
-            ]) =>
-            {
-                Subject::Quota
-            }
-            _ if coded(&["exceed_context_size_error", "context_length_exceeded", "request_too_large"]) => {
-                Subject::Context
-            }
-            _ if coded(&["authentication_error", "invalid_api_key", "permission_error"]) => {
-                Subject::Credentials
-            }
-            _ if coded(&["model_not_found"]) => Subject::Model,
+        let blames_request =
+            |code: &String| ["invalid_", "unsupported_"].iter().any(|start| code.starts_with(start));
+        if let Some(subject) = Subject::of_codes(&self.codes) {
+            return subject;
+        }
+        match (self.status, self.worded) {
             _ if self.should_retry == Some(true) => Subject::Busy,
-            Some(300..400) => Subject::Redirect,
-            Some(407) => Subject::Proxy,
-            // OpenRouter's moderation, which says nothing about the key.
-            Some(403) if says(&["flagged", "moderation"]) => Subject::Request,
-            Some(401 | 403) => Subject::Credentials,
-            Some(402) if self.wait.is_none() => Subject::Quota,
-            Some(413) => Subject::Context,
-            _ if self.wait.is_none() && says(&["credit balance", "usage limit", "hit your limit"]) => {
-                Subject::Quota
-            }
-            _ if says(&["context length", "context size", "context window", "prompt is too long"]) => {
-                Subject::Context
-            }
-            Some(404) if says(&["model"]) => Subject::Model,
-            Some(400 | 422) | None if says(&["model"]) && is_missing && !says(&["parameter"]) => {
+            (Some(300..400), _) => Subject::Redirect,
+            (Some(407), _) => Subject::Proxy,
+            (Some(401), _) => Subject::Credentials,
+            (Some(413), _) => Subject::Context,
+            // A limit that names a wait is one of rate.
+            (_, Some(Subject::Quota)) | (Some(402), _) if self.wait.is_some() => Subject::Busy,
+            (Some(402), _) => Subject::Quota,
+            (_, Some(subject)) => subject,
+            (Some(403), _) => Subject::Credentials,
+            (Some(404), _) if says(&["model"]) => Subject::Model,
+            (Some(400 | 422) | None, _) if says(&["model"]) && is_missing && !says(&["parameter"]) => {
                 Subject::Model
             }
-            Some(404 | 405 | 501) => Subject::Endpoint,
+            (Some(404 | 405 | 501), _) => Subject::Endpoint,
             _ if self.should_retry == Some(false) => Subject::Request,
-            Some(402 | 408 | 409 | 425 | 429 | 500..) => Subject::Busy,
-            None if !coded(&["invalid_request_error", "invalid_prompt"]) => Subject::Busy,
+            (Some(408 | 409 | 425 | 429 | 500..), _) => Subject::Busy,
+            (None, _) if !self.codes.iter().any(blames_request) => Subject::Busy,
             _ => Subject::Request,
         }
     }
@@ -150,6 +157,7 @@ impl Rejection {
 mod tests {
     use super::Subject::*;
     use super::*;
+    use serde_json::json;
 
     fn with_header(status: u16, name: &'static str, value: &str) -> Rejection {
         Rejection::from_response(
@@ -187,7 +195,29 @@ mod tests {
             (400, r#"{"message":"This model's maximum context length is 2048 tokens"}"#, Context),
             (402, r#"{"error":{"code":402,"message":"Add funds"}}"#, Quota),
             (401, "", Credentials),
-            (403, r#"{"error":{"code":403,"message":"Your input was flagged"}}"#, Request),
+            (403, r#"{"error":{"code":403,"message":"Your input was flagged"}}"#, Policy),
+            (
+                403,
+                r#"{"error":{"type":"invalid_request_error","code":"misalignment_policy_violation"}}"#,
+                Policy,
+            ),
+            (400, r#"{"error":{"code":"content_filter","message":"The response was filtered"}}"#, Policy),
+            (403, r#"{"error":{"message":"Key limit exceeded (monthly limit)"}}"#, Quota),
+            (429, r#"{"error":{"code":"project_spend_limit_exceeded"}}"#, Quota),
+            (429, r#"{"error":{"message":"Rate limit exceeded: free-models-per-day"}}"#, Quota),
+            (429, r#"{"error":{"message":"Request too large for m on tokens per min (TPM)"}}"#, Context),
+            (429, "Server is temporarily limiting requests (not your usage limit)", Busy),
+            (429, "5-hour limit reached ∙ resets 3pm", Quota),
+            (429, "Opus weekly limit reached ∙ resets Mon 9am", Quota),
+            (429, "You've hit your session limit · resets 2pm", Quota),
+            (429, "You've reached your Fable limit for this week", Quota),
+            (400, "You're out of extra usage", Quota),
+            (
+                400,
+                "The decoder prompt (length 9000) is longer than the maximum model length of 4096.",
+                Context,
+            ),
+            (400, r#"[{"error":{"message":"The input token count (9) exceeds the maximum (8)."}}]"#, Context),
             (407, "", Proxy),
             (404, "404 page not found", Endpoint),
             (502, "<html>model not found</html>", Busy),
@@ -207,6 +237,55 @@ mod tests {
         assert_eq!(subject(r#"{"error":{"message":"upstream hiccup"}}"#), Busy);
         assert_eq!(subject(r#"{"error":{"code":401,"message":"no"}}"#), Credentials);
         assert_eq!(subject(r#"{"type":"error","code":"invalid_prompt","message":"no"}"#), Request);
+    }
+
+    #[test]
+    fn lasting_errors_inside_a_stream_do_not_pass() {
+        for (code, subject) in [
+            ("credit_balance_exhausted", Quota),
+            ("organization_usage_limit_exceeded", Quota),
+            ("cyber_policy", Policy),
+            ("bio_policy", Policy),
+            ("unsupported_value", Request),
+            ("server_is_overloaded", Busy),
+            ("rate_limit_exceeded", Busy),
+        ] {
+            let response = json!({"status": "failed", "error": {"code": code, "message": "No."}});
+            assert_eq!(Rejection::from_json(&response).subject(), subject, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_gateways_error_is_that_of_the_provider_behind_it() {
+        let cause = json!({"error": {"message": "The maximum context length is 8192 tokens"}});
+        for raw in [cause.clone(), cause.to_string().into(), cause["error"]["message"].clone()] {
+            let error = json!({"message": "Provider returned error", "code": 400, "metadata": {"raw": raw}});
+            let rejection = Rejection::from_json(&json!({"error": error}));
+            assert_eq!(rejection.subject(), Context);
+            assert_eq!(rejection.aside(), " (HTTP 400: The maximum context length is 8192 tokens)");
+        }
+    }
+
+    #[test]
+    fn words_count_however_late_they_come() {
+        let message = format!("{}: prompt is too long", "In a gateway. ".repeat(40));
+        assert_eq!(Rejection::from_text(&message).subject(), Context);
+    }
+
+    #[test]
+    fn a_usage_notice_is_told_from_a_reply_about_a_limit() {
+        let timed = Rejection::from_notice("Claude AI usage limit reached|1800000000").unwrap();
+        assert_eq!((timed.subject(), timed.resets_at.unwrap().as_second()), (Quota, 1_800_000_000));
+        for (reply, is_notice) in [
+            ("Weekly limit reached ∙ resets Mon 9am", true),
+            ("You have reached the end of this plan's usage limit.", true),
+            (r#"["You've hit your usage limit, the provider said."]"#, false),
+            ("The agent hit its usage limit.", false),
+            ("Fixed the cart, and added a weekly limit for coupons.", false),
+            ("You asked for the context window.", false),
+        ] {
+            assert_eq!(Rejection::from_notice(reply).is_some(), is_notice, "{reply}");
+        }
     }
 
     #[test]

@@ -40,8 +40,17 @@ fn wait_for_their_end(pids: &str) {
 fn it_runs_with_no_tools_attachments_session_or_api_key() {
     let mut case = subscribed();
     case.choose("reasoning", "x_high");
-    case.sandbox.set_env("ANTHROPIC_API_KEY", key());
-    case.sandbox.set_env("CLAUDE_CODE_USE_BEDROCK", "1");
+    let billing = [
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_FEDERATION_RULE_ID",
+        "ANTHROPIC_PROFILE",
+        "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
+        "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+        "CLAUDE_CODE_USE_BEDROCK",
+        "CLAUDE_CODE_USE_MANTLE",
+    ];
+    let kept = ["ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN"];
+    billing.iter().chain(&kept).for_each(|name| case.sandbox.set_env(name, key()));
     let claude = Claude::answering(&case.sandbox, &result("```json\n[\"Done.\"]\n```"));
     assert_eq!(case.summarize().texts(), ["Done."]);
 
@@ -58,7 +67,8 @@ fn it_runs_with_no_tools_attachments_session_or_api_key() {
     assert_has(&claude.note("input"), &["first.py"]);
     assert_has(&claude.note("system"), &["JSON array"]);
     assert_has(&claude.note("environment"), &["CLAUDE_CODE_DISABLE_ATTACHMENTS=1"]);
-    assert_lacks(&claude.note("environment"), &["ANTHROPIC_API_KEY", "BEDROCK"]);
+    assert_lacks(&claude.note("environment"), &billing);
+    assert_has(&claude.note("environment"), &kept);
     assert_eq!(claude.note("listing"), "");
     assert!(!Path::new(claude.note("directory").trim()).exists());
     assert_eq!((case.requests(), tokens(&case)), (0, 213));
@@ -68,6 +78,8 @@ fn it_runs_with_no_tools_attachments_session_or_api_key() {
 fn an_error_that_calls_itself_a_success_is_no_reply() {
     let cases = [
         (json!(429), "You've hit your limit · resets 3pm", "quota at claude-subscription is used up"),
+        (json!(429), "5-hour limit reached ∙ resets 3pm", "quota at claude-subscription is used up"),
+        (Value::Null, "Weekly limit reached ∙ resets Monday", "quota at claude-subscription is used up"),
         (Value::Null, "Not logged in · Please run /login", "Run `claude` and log in"),
         (json!(404), "There's an issue with the selected model", "Set agent.summarizer.model"),
     ];
@@ -77,6 +89,24 @@ fn an_error_that_calls_itself_a_success_is_no_reply() {
         Claude::answering(&case.sandbox, &result);
         assert_has(&case.summarize().failure(), &[text, remedy]);
     });
+}
+
+#[test]
+fn a_usage_notice_that_comes_as_a_reply_says_when_to_go_on() {
+    let case = subscribed();
+    Claude::answering(&case.sandbox, &result("Claude AI usage limit reached|1800000000"));
+    assert_has(&case.summarize().failure(), &["is used up", "Wait until 2027-01-15 08:00 UTC"]);
+}
+
+#[test]
+fn thinking_is_turned_off_by_its_variable() {
+    let mut case = subscribed();
+    case.choose("model", "claude-haiku-4-5");
+    case.choose("thinking", false);
+    let claude = Claude::answering(&case.sandbox, &result("[]"));
+    case.summarize().ok();
+    assert_has(&claude.note("environment"), &["MAX_THINKING_TOKENS=0"]);
+    assert_lacks(&claude.note("arguments"), &["--effort"]);
 }
 
 #[test]

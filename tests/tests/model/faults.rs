@@ -135,6 +135,28 @@ fn a_spent_subscription_says_when_it_resets() {
 }
 
 #[test]
+fn a_lasting_error_under_status_200_is_not_retried() {
+    let failed = |code: &str| {
+        let response = json!({"error": {"code": code, "message": "No."}});
+        Answer::events(&[json!({"type": "response.failed", "response": response})])
+    };
+    let cases = [
+        (Route::Responses, failed("credit_balance_exhausted"), "Add credit"),
+        (Route::Codex, failed("cyber_policy"), "a refusal under its policy (No)"),
+        (
+            Route::Chat,
+            Answer::say("You've hit your weekly limit · resets Monday"),
+            "quota at local is used up",
+        ),
+    ];
+    each(cases, |(route, answer, remedy)| {
+        let case = Case::answering([answer, done()]).over(route);
+        assert_has(&case.summarize().failure(), &[remedy]);
+        assert_eq!(case.requests(), 1);
+    });
+}
+
+#[test]
 fn a_missing_key_pauses_and_counts_as_no_request() {
     let mut case = Case::answering([done()]);
     case.choose("provider", "local");
@@ -146,9 +168,19 @@ fn a_missing_key_pauses_and_counts_as_no_request() {
 
 #[test]
 fn a_small_context_gets_a_shorter_digest() {
-    let case = Case::new(Provider::start(|_, request| match request.user().len() {
+    let vllm =
+        json!({"message": "The prompt (length 9000) is longer than the maximum model length of 4096."});
+    let metadata = json!({"raw": vllm.to_string()});
+    let open_router =
+        json!({"error": {"message": "Provider returned error", "code": 400, "metadata": metadata}});
+    let llama = json!({"error": {"type": "exceed_context_size_error"}});
+    each([vllm, open_router, llama], shortens_its_digest_on);
+}
+
+fn shortens_its_digest_on(error: serde_json::Value) {
+    let case = Case::new(Provider::start(move |_, request| match request.user().len() {
         ..3000 => done(),
-        _ => Answer::error(400, "exceed_context_size_error", "Too long"),
+        _ => Answer::raw(400, &error),
     }));
     case.log.user("Mend the cart").commit("1a2b3c4", "Mend the cart");
     for number in 0..100 {

@@ -20,6 +20,8 @@ fn https_needs_a_certificate_that_is_trusted() {
     case.set("providers.custom.local.base_url", case.provider.url("/v1").replace("http", "https"));
     assert_has(&case.summarize().failure(), &["is not trusted", "SSL_CERT_FILE"]);
     assert_eq!(case.requests(), 0);
+    case.sandbox.write("roots.pem", "No certificate");
+    assert_has(&case.summarize().failure(), &["SSL_CERT_FILE gives no certificate"]);
     case.sandbox.write("roots.pem", certificate());
     assert_eq!(case.summarize().texts(), ["Done."]);
 }

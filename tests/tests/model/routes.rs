@@ -147,6 +147,22 @@ fn reasoning_travels_in_each_routes_own_form() {
 }
 
 #[test]
+fn thinking_can_be_turned_off_whatever_the_level() {
+    let cases = [
+        (Route::Chat, "/reasoning_effort", Some("none")),
+        (Route::Responses, "/reasoning/effort", Some("none")),
+        (Route::Codex, "/reasoning/effort", Some("none")),
+        (Route::Anthropic, "/thinking/type", None),
+    ];
+    each(cases, |(route, key, expected)| {
+        let request = exchange(route, |case| {
+            case.set("agent.summarizer", json!({"reasoning": "high", "thinking": false}));
+        });
+        assert_eq!(request.body.pointer(key).and_then(|value| value.as_str()), expected, "{route:?}");
+    });
+}
+
+#[test]
 fn a_finished_reply_counts_though_the_connection_stays_open() {
     each(ROUTES, |route| {
         assert_eq!(Case::answering([done().unfinished()]).over(route).summarize().texts(), ["Done."]);

@@ -35,7 +35,7 @@ fn decode(event: &Value, reply: &mut Reply) -> Result<Next, Failure> {
     }
     match text(&choice["finish_reason"]) {
         _ if !text(&delta["refusal"]).is_empty() => return Err(Failure::REFUSED),
-        "content_filter" => return Err(Failure::REFUSED),
+        "content_filter" => return Err(Failure::filtered()),
         "length" => return Err(Failure::TRUNCATED),
         "error" => return Err(Failure::Rejected(Rejection::from_json(choice))),
         "" => {}

@@ -58,7 +58,7 @@ fn finish(response: &Value, status: &str, reply: &mut Reply) -> Result<Next, Fai
     match status {
         "completed" => reply.complete = true,
         "incomplete" if response["incomplete_details"]["reason"] == "content_filter" => {
-            return Err(Failure::REFUSED);
+            return Err(Failure::filtered());
         }
         "incomplete" => return Err(Failure::TRUNCATED),
         _ => return Err(Failure::Rejected(Rejection::from_json(response))),
