@@ -4,6 +4,7 @@
 #include "../../plugin-api/examples/turns.c"
 #undef mc_plugin_entry
 
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -46,7 +47,21 @@ static int32_t faulty_observe(void *instance, const McEvent *event) {
     return observe(instance, event);
 }
 
+static void *write_to(void *nowhere) {
+    return memset(nowhere, 1, (size_t)getpid());
+}
+
+static int recurse(volatile int depth) {
+    return depth < 0 ? 0 : recurse(depth + 1) + depth;
+}
+
 static int32_t faulty_start(void *instance, uint32_t mode) {
+    pthread_t worker;
+    if (is("crash-in-hook")) write_to(NULL);
+    if (is("crash-in-worker")) pthread_create(&worker, NULL, write_to, NULL);
+    if (is("abort-in-hook")) abort();
+    if (is("exit-in-hook")) exit(0);
+    if (is("endless-recursion")) recurse(0);
     if (is("second-start") && ((Turns *)instance)->started) return MC_FAILED;
     return start(instance, mode);
 }

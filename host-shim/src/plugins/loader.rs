@@ -1,6 +1,6 @@
 use super::error::Defect;
 use super::table::Table;
-use super::{Image, Library, PluginError, Probe, names};
+use super::{Image, Library, PluginError, Probe, crashes, names};
 use crate::disk::Stamp;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -78,7 +78,9 @@ impl Loader {
             None => self.open(image).map_err(|defect| defect.of(file.display()))?,
         };
         self.tables.insert(identity, table.clone());
-        Ok(Library { name: names::of_file(file), identity, table })
+        let name = names::of_file(file);
+        crashes::note_loaded(&table, &name, file);
+        Ok(Library { name, identity, table })
     }
 
     /// The cause of a failure may lie outside the file, and be gone by now.

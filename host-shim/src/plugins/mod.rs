@@ -8,6 +8,8 @@
 mod canvas;
 mod check;
 mod child;
+#[allow(unsafe_code)]
+mod crashes;
 mod error;
 mod image;
 #[allow(unsafe_code)]
@@ -25,6 +27,7 @@ mod table;
 
 pub use check::{Finding, Verdict};
 pub use child::run_child;
+pub use crashes::report_crashes;
 pub use error::PluginError;
 pub(crate) use image::{Image, sha256};
 pub use instance::Instance;

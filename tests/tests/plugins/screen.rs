@@ -41,6 +41,29 @@ fn rust_is_swapped_for_c_and_back() {
 }
 
 #[test]
+fn a_native_crash_gives_the_terminal_back_and_names_the_plugin() {
+    for (fault, what) in [
+        ("crash-in-hook", "crashed (SIGSEGV)"),
+        ("crash-in-worker", "crashed (SIGSEGV)"),
+        ("endless-recursion", "crashed (SIG"),
+        ("abort-in-hook", "crashed (SIGABRT)"),
+        ("exit-in-hook", "ended the program"),
+    ] {
+        let sandbox = Sandbox::default();
+        let file = drop_in(&sandbox, "faulty.so", &faulty(fault, &[]));
+        sandbox.project_settings(&choose("faulty"));
+        let (log, said) = (session(&sandbox, "s"), format!("The plugin faulty ({}) {what}", file.display()));
+        let mut terminal = started(&sandbox, log.arg());
+        assert_ne!(terminal.wait_exit(), 0, "{fault}");
+        assert!(terminal.is_restored() && terminal.text().contains(&said), "{fault}: {}", terminal.text());
+
+        // A worker's crash could come after the end of a run that does not follow.
+        let finished = sandbox.run(&["summarize", log.arg(), "--follow"]);
+        assert!(finished.code != Some(0) && finished.stderr.contains(&said), "{fault}: {finished:?}");
+    }
+}
+
+#[test]
 fn a_rebuilt_plugin_takes_over_by_itself() {
     let sandbox = Sandbox::default();
     sandbox.project_settings(&choose("mirror"));

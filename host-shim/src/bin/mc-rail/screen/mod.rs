@@ -16,6 +16,7 @@ mod terminal;
 mod transcript;
 
 pub use menus::age;
+pub use terminal::restore as restore_terminal;
 
 use crate::cli::Options;
 use anyhow::{Context, bail};

@@ -94,8 +94,8 @@ impl Drop for Terminal {
     }
 }
 
-/// Fails only when the terminal is gone.
-fn restore() {
+/// Fails only when the terminal is gone. It also runs after a native crash, so it must not allocate.
+pub fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
         let _ = execute!(
             io::stdout(),
