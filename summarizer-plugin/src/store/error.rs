@@ -3,13 +3,13 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("{path} cannot be read: {1}. Check the file and its permissions, then start again.", path = .0.display())]
+    #[error("{path} cannot be read: {1}. Check the file and its permissions, then start again. `mc-rail summarize --fresh` does without it.", path = .0.display())]
     Unreadable(PathBuf, io::Error),
-    #[error("Summaries cannot be saved to {path}: {1}. {remedy}, then start again; nothing is lost.", path = .0.display(), remedy = remedy(.1))]
+    #[error("Summaries cannot be saved to {path}: {1}. {remedy}, then start again; nothing is lost. `mc-rail summarize --fresh` needs no storage.", path = .0.display(), remedy = remedy(.1))]
     Unwritable(PathBuf, io::Error),
     #[error("{} is a symbolic link, which summaries never follow. Put a real one in its place, then start again.", .0.display())]
     Link(PathBuf),
-    #[error("{path} has format version {1}, from a later release. Update the summarizer to add to it.", path = .0.display())]
+    #[error("{path} has format version {1}, from a later release. Update the summarizer to add to it, or use `mc-rail summarize --fresh`.", path = .0.display())]
     Newer(PathBuf, u64),
 }
 

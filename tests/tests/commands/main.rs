@@ -2,7 +2,8 @@
 
 use mc_rail_tests::artifacts;
 use mc_rail_tests::log::Log;
-use mc_rail_tests::sandbox::Sandbox;
+use mc_rail_tests::provider::Provider;
+use mc_rail_tests::sandbox::{Running, Sandbox};
 use serde_json::json;
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
@@ -14,6 +15,41 @@ fn json_has_one_entry_a_line_with_its_evidence() {
     let printed = sandbox.run(&["summarize", "--format", "json", "--plugin", plugin.to_str().unwrap()]).ok();
     let wanted = r#"{"text":"Tests fail: test_sum (1 of 3)","kind":"tests_failed","source":"primary","time":"2026-01-05T10:00:00Z","evidence":[{"source":"primary","line":3}]}"#;
     assert_eq!(printed, format!("{wanted}\n"));
+}
+
+#[test]
+fn fresh_makes_every_entry_by_rules_and_leaves_the_summary_log_alone() {
+    let (sandbox, provider) = (Sandbox::default(), Provider::counting());
+    sandbox.global_settings(&provider.settings(json!({})));
+    let log = Log::new(&sandbox, "s");
+    log.user("Fix it").tests_pass(3);
+    let fresh = || sandbox.run(&["summarize", "--fresh", "--format", "json"]).texts();
+    let by_rules = fresh();
+    assert!(by_rules.len() == 1 && by_rules[0].contains('3'), "{by_rules:?}");
+    assert!(provider.requests().is_empty() && !sandbox.home.join("sessions/summaries").exists());
+
+    assert_ne!(sandbox.run(&["summarize", "--format", "json"]).texts(), by_rules);
+    let saved = fs::read(sandbox.summary_log("s")).unwrap();
+    assert_eq!((fresh(), fs::read(sandbox.summary_log("s")).unwrap()), (by_rules.clone(), saved));
+
+    fs::remove_dir_all(sandbox.home.join("sessions/summaries")).unwrap();
+    sandbox.write("mc/sessions/summaries", "no folder can be made here");
+    assert!(sandbox.run(&["summarize"]).failure().contains("--fresh"));
+    assert_eq!(fresh(), by_rules);
+    assert_eq!(sandbox.run(&["summarize", "--fresh", "--engine", "model"]).code, Some(2));
+}
+
+#[test]
+fn following_ends_when_its_reader_has_gone_though_the_session_rests() {
+    let sandbox = Sandbox::default();
+    Log::new(&sandbox, "s").user("Fix it").tests_pass(3);
+    let mut pipeline = sandbox.program("sh");
+    pipeline
+        .args(["-c", r#"{ "$0" summarize --follow; echo "$?" >&2; } | head -1"#])
+        .arg(artifacts::binary());
+    let finished = Running::start(pipeline).wait();
+    assert_eq!((finished.stdout.lines().count(), finished.stderr.as_str()), (1, "0\n"));
+    assert_eq!(sandbox.home.join("sessions/summaries").read_dir().unwrap().count(), 1, "a lock is left");
 }
 
 #[test]

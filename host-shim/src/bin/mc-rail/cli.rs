@@ -59,6 +59,9 @@ pub enum Command {
         /// Go on printing as the session grows
         #[arg(long)]
         follow: bool,
+        /// Make all entries anew by rules, and neither read nor write a summary log
+        #[arg(long)]
+        fresh: bool,
         #[arg(long, value_enum, default_value = "text")]
         format: EntryFormat,
     },

@@ -27,6 +27,10 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     let Cli { target, options, command } = cli;
+    // That child's parent reports its crashes.
+    if !matches!(command, Some(Command::PluginChild { .. })) {
+        host_shim::plugins::report_crashes(screen::restore_terminal);
+    }
     let folders = Folders::from_env()?;
     let Some(command) = command else {
         let session = target.session.map(|query| sessions::find(&folders, &query)).transpose()?;
@@ -39,8 +43,12 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
     match command {
         Command::Demo => commands::demo::run(folders, &options),
-        Command::Summarize { target, follow, format } => {
-            commands::summarize::run(folders, &options, &target, follow, format)
+        Command::Summarize { fresh: true, .. } if options.engine.as_deref() == Some("model") => {
+            let message = "--fresh makes its entries by rules, so it cannot be used with '--engine model'";
+            Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+        }
+        Command::Summarize { target, follow, fresh, format } => {
+            commands::summarize::run(folders, &options, &target, follow, fresh, format)
         }
         Command::Files { target, format } => commands::files::run(&folders, &options, &target, format),
         Command::Sessions { all, format } => commands::sessions::run(&folders, all, format),

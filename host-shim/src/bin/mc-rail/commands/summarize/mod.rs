@@ -1,22 +1,20 @@
 //! `mc-rail summarize`.
 
+mod ending;
 mod markdown;
 mod printer;
 
 use super::{Wakes, choose_session, notify, problem_of};
 use crate::cli::{EntryFormat, Options, Target};
 use crate::loader::loader;
-use anyhow::{bail, ensure};
+use anyhow::bail;
+use ending::Ending;
 use host_shim::sessions::{Feed, FeedOptions, Session};
-use host_shim::{Folders, Observer, Overrides, Setup, Waker};
+use host_shim::{Folders, Observer, Overrides, Setup};
 use plugin_api::{EventKind, Range, StartMode, State, Status};
 use printer::Printer;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 use std::collections::HashSet;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::{io, thread};
+use std::io;
 
 const PAGE: u64 = 1024;
 
@@ -32,16 +30,21 @@ pub fn run(
     options: &Options,
     target: &Target,
     follow: bool,
+    fresh: bool,
     format: EntryFormat,
 ) -> anyhow::Result<()> {
     let session = choose_session(&folders, target)?;
     let feed = FeedOptions { follow, subagents: !options.no_subagents };
-    print(folders, session, Job { overrides: options.overrides(), feed, format, stores: true })
+    let mut overrides = options.overrides();
+    if fresh {
+        overrides.engine = Some("rules".into());
+    }
+    print(folders, session, Job { overrides, feed, format, stores: !fresh })
 }
 
 pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()> {
     let wakes = Wakes::default();
-    let interrupted = on_interrupt(wakes.waker())?;
+    let ending = ending::watch(wakes.waker())?;
     let feed = Feed::open(&session, job.feed, wakes.waker());
     let mut setup = Setup::new(folders.clone(), job.overrides, loader());
     if job.feed.follow {
@@ -90,11 +93,13 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
         if is_printed && is_done {
             return Ok(());
         }
-        if interrupted.load(Ordering::Acquire) {
-            ensure!(job.feed.follow, "Interrupted. Run it again to go on from what was saved.");
-            return Ok(());
+        match ending.get() {
+            Some(Ending::Interrupted) if !job.feed.follow => {
+                bail!("Interrupted. Run it again to go on from what was saved.")
+            }
+            Some(_) => return Ok(()),
+            None => wakes.wait(),
         }
-        wakes.wait();
     }
 }
 
@@ -114,20 +119,4 @@ fn print_new(
             return Ok(first > view.status.entry_count || view.status.settled);
         }
     }
-}
-
-/// Lets the plugin end its request, its child processes and its last save.
-fn on_interrupt(waker: Waker) -> io::Result<Arc<AtomicBool>> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let (flag, mut signals) = (interrupted.clone(), Signals::new([SIGHUP, SIGINT, SIGTERM])?);
-    thread::spawn(move || {
-        for signal in signals.forever() {
-            // The loop may be stuck on a full pipe, so a second signal ends the program.
-            if flag.swap(true, Ordering::AcqRel) {
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-            waker();
-        }
-    });
-    Ok(interrupted)
 }
