@@ -2,11 +2,22 @@ use crate::plugins::{Instance, Library};
 use crate::sessions::{Agent, Feed, Session, Update};
 use crate::setup::served;
 use crate::{Folders, Setup, Waker};
-use plugin_api::{Event, EventKind, Flow, Range, Selection, Settings, StartMode, State, Status, View};
+use plugin_api::{
+    Event, EventKind, Findings, Flow, Range, Selection, Settings, StartMode, State, Status, View,
+};
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 /// How long one [`Observer::pump`] may keep the host from its input.
 const PUMP_BUDGET: Duration = Duration::from_millis(8);
+
+/// What an observer's plugin instances are made for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    StoredEntries,
+    Entries,
+    Brief,
+}
 
 /// Carries one session's events to one plugin instance, and the user's commands with them.
 ///
@@ -17,7 +28,7 @@ pub struct Observer {
     feed: Feed,
     folders: Folders,
     waker: Waker,
-    stores: bool,
+    purpose: Purpose,
     /// Whether the stock Summary pane is served: as the settings say, and as this observer itself knows.
     is_served: bool,
     serves: bool,
@@ -27,8 +38,8 @@ pub struct Observer {
     /// From the agent itself, which outranks the log, which outranks the settings.
     told_selection: Option<Selection>,
     logged_selection: Option<Selection>,
-    /// An event that the plugin had no room for.
-    held: Option<Event>,
+    /// Events that come before the feed's next: one that the plugin had no room for, or inserted ones.
+    held: VecDeque<Event>,
     /// Whether the feed has given anything since it last began.
     fed: bool,
     caught_up: bool,
@@ -45,7 +56,7 @@ impl Observer {
             feed,
             folders,
             waker,
-            stores: true,
+            purpose: Purpose::StoredEntries,
             is_served: false,
             serves: false,
             library: None,
@@ -53,7 +64,7 @@ impl Observer {
             settings: Settings::default(),
             told_selection: None,
             logged_selection: None,
-            held: None,
+            held: VecDeque::new(),
             fed: false,
             caught_up: false,
             started: None,
@@ -64,7 +75,13 @@ impl Observer {
 
     /// Tells the plugins loaded from now on to store nothing.
     pub fn without_storage(mut self) -> Self {
-        self.stores = false;
+        self.purpose = Purpose::Entries;
+        self
+    }
+
+    /// Makes instances for the brief alone from now on. Never start such an observer.
+    pub(crate) fn for_brief(mut self) -> Self {
+        self.purpose = Purpose::Brief;
         self
     }
 
@@ -110,21 +127,27 @@ impl Observer {
     /// Moves waiting events to the plugin, showing each to `each`, for a few milliseconds at most.
     /// Call it whenever the waker fires. On [`EventKind::Restart`], forget all earlier events.
     pub fn pump(&mut self, mut each: impl FnMut(&Event)) {
+        self.pump_until(Instant::now() + PUMP_BUDGET, |event| {
+            each(event);
+            Vec::new()
+        });
+    }
+
+    /// Like [`Observer::pump`]. The events that `each` returns are inserted after the one that it saw.
+    pub(crate) fn pump_until(&mut self, deadline: Instant, mut each: impl FnMut(&Event) -> Vec<Event>) {
         if self.instance.as_mut().is_ok_and(|instance| instance.take_replay_request()) {
             self.replay();
         }
-        let deadline = Instant::now() + PUMP_BUDGET;
-        while let Some(event) = self.held.take().or_else(|| self.next_event()) {
+        while let Some(event) = self.held.pop_front().or_else(|| self.next_event()) {
             if self.call(|instance| instance.observe(&event)) == Some(Flow::Busy) {
-                self.held = Some(event);
-                return;
+                return self.held.push_front(event);
             }
             match event.kind {
                 EventKind::CaughtUp => self.caught_up = true,
                 EventKind::Restart => self.caught_up = false,
                 _ => {}
             }
-            each(&event);
+            self.held.extend(each(&event));
             if Instant::now() >= deadline {
                 return (self.waker)();
             }
@@ -155,6 +178,24 @@ impl Observer {
                 ..View::default()
             }
         })
+    }
+
+    /// What the plugin's brief hook says, not yet sanitized; `None` without one, or if the plugin is broken.
+    pub(crate) fn findings(&mut self) -> Option<Findings> {
+        self.call(Instance::brief).flatten()
+    }
+
+    /// Why there is no working plugin.
+    pub(crate) fn plugin_problem(&self) -> Option<&str> {
+        self.instance.as_ref().err().map(String::as_str)
+    }
+
+    pub(crate) fn folders(&self) -> &Folders {
+        &self.folders
+    }
+
+    pub(crate) fn waker(&self) -> Waker {
+        self.waker.clone()
     }
 
     pub fn session(&self) -> &Session {
@@ -200,7 +241,7 @@ impl Observer {
 
     fn replay(&mut self) {
         if std::mem::take(&mut self.fed) {
-            self.held = None;
+            self.held.clear();
             self.caught_up = false;
             self.feed.restart();
         }
@@ -208,7 +249,8 @@ impl Observer {
 
     fn recreate(&mut self) {
         let Some(library) = self.library.clone() else { return };
-        let was_on = self.instance.is_ok()
+        let was_on = self.purpose != Purpose::Brief
+            && self.instance.is_ok()
             && !matches!(self.view(Range::newest(0)).status.state, State::Stopped | State::Loading);
         // The old instance must let go of its storage before the new one asks for it.
         self.instance = Err(String::new());
@@ -217,14 +259,16 @@ impl Observer {
             agent: self.session.agent.name().into(),
             directory: self.session.directory.clone(),
             home: self.folders.home.clone(),
-            storage: self.stores.then(|| match self.session.agent {
+            storage: (self.purpose == Purpose::StoredEntries).then(|| match self.session.agent {
                 Agent::MissionControl if self.is_served => {
                     served::storage(&library, &self.folders, &self.session.id)
                 }
                 _ => library.storage(&self.folders),
             }),
         };
-        let instance = Instance::create(&library, &session, &self.effective_settings(), self.waker.clone());
+        let create =
+            if self.purpose == Purpose::Brief { Instance::create_for_brief } else { Instance::create };
+        let instance = create(&library, &session, &self.effective_settings(), self.waker.clone());
         self.instance = instance.map_err(|error| error.to_string());
         self.generation += 1;
         self.replay();

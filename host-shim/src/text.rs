@@ -25,6 +25,25 @@ pub fn clip(text: &str, max: usize) -> String {
     }
 }
 
+/// The start of `text`, at most `bytes` long.
+#[doc(hidden)]
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// Like [`one_line`] and [`clip`], and without secrets.
+#[doc(hidden)]
+pub fn redacted(text: &str, max: usize) -> String {
+    // Sanitizing goes first, because a hidden character inside a secret would hide it from the rules.
+    log_text::excerpt(&sanitize(text), max)
+}
+
+/// Such as `1 file` or `2 files`.
+#[doc(hidden)]
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Whether a terminal would act on the character instead of showing it.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()

@@ -1,10 +1,10 @@
 use super::signals::Signals;
-use super::table::Hooks;
+use super::table::{Create, Hooks};
 use super::{Library, PluginError, canvas};
 use crate::Waker;
 use plugin_api::abi::{MC_BUSY, MC_OK, McEvent};
 use plugin_api::glue::Crossing;
-use plugin_api::{Event, Flow, Range, Session, Settings, StartMode, View};
+use plugin_api::{Event, Findings, Flow, Range, Session, Settings, StartMode, View};
 use std::ptr::NonNull;
 
 pub(super) const REMEDY: &str = "Start it again, or choose another plugin.";
@@ -27,11 +27,35 @@ impl Instance {
         settings: &Settings,
         waker: Waker,
     ) -> Result<Self, PluginError> {
+        Instance::made_by(library.table.hooks.create, library, session, settings, waker)
+    }
+
+    /// An instance for [`Instance::brief`] alone. Give it no storage, and never start it.
+    pub(crate) fn create_for_brief(
+        library: &Library,
+        session: &Session,
+        settings: &Settings,
+        waker: Waker,
+    ) -> Result<Self, PluginError> {
+        if let Some(create) = library.table.hooks.create_for_brief {
+            return Instance::made_by(create, library, session, settings, waker);
+        }
+        // The settings may tell it to start by itself.
+        let mut instance = Instance::create(library, session, settings, waker)?;
+        instance.stop().map(|()| instance)
+    }
+
+    fn made_by(
+        create: Create,
+        library: &Library,
+        session: &Session,
+        settings: &Settings,
+        waker: Waker,
+    ) -> Result<Self, PluginError> {
         let (name, hooks) = (library.name.clone(), library.table.hooks);
         let (signals, host) = Signals::leak(waker);
         // SAFETY: `host` is never freed, and the others are valid for the call.
-        let raw = session
-            .with_raw(|session| settings.with_raw(|raw| unsafe { (hooks.create)(host, session, raw) }));
+        let raw = session.with_raw(|session| settings.with_raw(|raw| unsafe { create(host, session, raw) }));
         let Some(raw) = NonNull::new(raw) else {
             signals.disconnect();
             return Err(failed(&name, signals.failure().unwrap_or("its create hook returned null")));
@@ -87,10 +111,17 @@ impl Instance {
         // SAFETY: the instance is alive, and the canvas is valid for the call.
         let (code, view) = canvas::collect(range, |canvas| unsafe { (self.hooks.render)(raw, canvas) });
         self.judge("render", code)?;
-        view.map_err(|fault| {
-            self.signals.fail(fault.to_string());
-            failed(&self.name, &fault.to_string())
-        })
+        view.map_err(|fault| self.retire(fault))
+    }
+
+    /// Bounded like a view. `None` if the plugin lacks this optional hook.
+    pub(crate) fn brief(&mut self) -> Result<Option<Findings>, PluginError> {
+        let raw = self.working()?;
+        let Some(brief) = self.hooks.brief else { return Ok(None) };
+        // SAFETY: the instance is alive, and the canvas is valid for the call.
+        let (code, findings) = canvas::brief::collect(|canvas| unsafe { brief(raw, canvas) });
+        self.judge("brief", code)?;
+        findings.map_err(|fault| self.retire(fault))
     }
 
     /// Whether the plugin asked for the whole session again since the last call.
@@ -100,6 +131,11 @@ impl Instance {
 
     fn working(&self) -> Result<*mut (), PluginError> {
         self.signals.failure().map_or(Ok(self.raw.as_ptr()), |reason| Err(failed(&self.name, reason)))
+    }
+
+    fn retire(&self, fault: canvas::Fault) -> PluginError {
+        self.signals.fail(fault.to_string());
+        failed(&self.name, &fault.to_string())
     }
 
     fn judge(&self, hook: &str, code: i32) -> Result<(), PluginError> {

@@ -14,8 +14,13 @@ use std::ptr;
 type EntryPoint = extern "C" fn() -> *const McPlugin;
 
 /// Each block's name, and the size of a table that ends with it.
-const BLOCKS: [(&str, usize); 2] =
-    [("McHooksV1", offset_of!(McPlugin, v2)), ("McHooksV2", size_of::<McPlugin>())];
+const BLOCKS: [(&str, usize); 3] = [
+    ("McHooksV1", offset_of!(McPlugin, v2)),
+    ("McHooksV2", size_of::<McPlugin>()),
+    ("McHooksV3", size_of::<McPluginV3>()),
+];
+
+pub(super) type Create = unsafe extern "C" fn(*const McHost, *const McSession, *const McSettings) -> *mut ();
 
 /// A checked table. Its code is never unloaded, because a plugin's threads may outlive its instances.
 #[derive(Clone)]
@@ -27,13 +32,15 @@ pub(super) struct Table {
 
 #[derive(Clone, Copy)]
 pub(super) struct Hooks {
-    pub create: unsafe extern "C" fn(*const McHost, *const McSession, *const McSettings) -> *mut (),
+    pub create: Create,
     pub destroy: unsafe extern "C" fn(*mut ()),
     pub observe: unsafe extern "C" fn(*mut (), *const McEvent) -> i32,
     pub start: unsafe extern "C" fn(*mut (), u32) -> i32,
     pub stop: unsafe extern "C" fn(*mut ()) -> i32,
     pub render: unsafe extern "C" fn(*mut (), *const McCanvas) -> i32,
     pub configure: Option<unsafe extern "C" fn(*mut (), *const McSettings) -> i32>,
+    pub create_for_brief: Option<Create>,
+    pub brief: Option<unsafe extern "C" fn(*mut (), *const McBriefCanvas) -> i32>,
 }
 
 impl Table {
@@ -64,11 +71,11 @@ impl Table {
         if major != MC_ABI_MAJOR {
             return Err(Defect::OtherMajor(major));
         }
-        let shared = size_of::<McPlugin>().min(size as usize);
+        let shared = size_of::<McPluginV3>().min(size as usize);
         let blocks = 1 + BLOCKS.iter().position(|&(_, end)| end == shared).ok_or(Defect::TableSize(size))?;
         // SAFETY: zero is valid for every field, and both tables have at least `shared` bytes.
-        let table = unsafe {
-            let mut table: McPlugin = mem::zeroed();
+        let McPluginV3 { base: table, v3 } = unsafe {
+            let mut table: McPluginV3 = mem::zeroed();
             ptr::copy_nonoverlapping(raw.cast::<u8>(), (&raw mut table).cast(), shared);
             table
         };
@@ -85,6 +92,8 @@ impl Table {
             stop: v1.stop.ok_or_else(|| missing("stop"))?,
             render: v1.render.ok_or_else(|| missing("render"))?,
             configure: table.v2.configure,
+            create_for_brief: v3.create_for_brief,
+            brief: v3.brief,
         };
         // SAFETY: by the contract, both are null or end in NUL.
         let (version, description) = unsafe { (label(v1.version, 40), label(v1.description, 200)) };

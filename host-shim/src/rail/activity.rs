@@ -1,7 +1,8 @@
 //! The Activity Tree: turns, their tool calls, and subagents with their latest calls.
 
-use super::kit::{self, CallLabel, Content, look};
+use super::kit::{self, CallLabel, CallResult, Content, Failures, look};
 use crate::sessions::SourceNames;
+use crate::{brief, text};
 use plugin_api::{Event, EventKind, Outcome};
 use ratatui::text::{Line, Span};
 use std::collections::{HashMap, VecDeque};
@@ -9,22 +10,26 @@ use std::collections::{HashMap, VecDeque};
 /// A subagent shows this many calls, so that parallel ones fit side by side. The transcript has all.
 const CHILD_CALLS: usize = 3;
 const MAX_DEPTH: usize = 6;
-const TITLE_BYTES: usize = 240;
+/// More than a row shows, so that no secret is cut where it would be seen.
+const TITLE_BYTES: usize = 600;
 
 struct Call {
     id: Box<str>,
     label: CallLabel,
-    outcome: Outcome,
+    result: CallResult,
 }
 
 impl Call {
     fn new(event: &Event) -> Self {
-        let outcome = if event.kind == EventKind::ToolStarted { Outcome::Running } else { event.outcome };
-        Call { id: event.call_id[..].into(), label: CallLabel::new(event), outcome }
+        Call { id: event.call_id[..].into(), label: CallLabel::new(event), result: CallResult::of(event) }
     }
 
-    fn line(&self, depth: usize, width: usize) -> Line<'static> {
-        self.label.row(vec![indent(depth), look::mark(self.outcome)], width)
+    fn is_running(&self) -> bool {
+        self.result.outcome == Outcome::Running
+    }
+
+    fn line(&self, failures: &Failures, depth: usize, width: usize) -> Line<'static> {
+        self.label.redacted().row(vec![indent(depth), self.result.mark(failures)], width)
     }
 }
 
@@ -43,7 +48,7 @@ enum Node {
     Turn { prompt: String, outcome: Outcome },
     Call(Call),
     Child(usize),
-    Compaction,
+    Remark(&'static str),
 }
 
 #[derive(Default)]
@@ -76,13 +81,11 @@ impl Activity {
                 self.end_turn(event.outcome);
                 self.abandon_work(event.outcome);
             }
-            EventKind::Compacted if event.is_primary() => self.nodes.push(Node::Compaction),
+            EventKind::Compacted if event.is_primary() => self.nodes.push(Node::Remark("Context compacted")),
+            EventKind::Rewound if event.is_primary() => self.nodes.push(Node::Remark("Turns taken back")),
+            EventKind::SentBack if event.is_primary() => self.nodes.push(Node::Remark("Sent back by a hook")),
             _ => {}
         }
-    }
-
-    pub fn working_children(&self) -> usize {
-        self.children.iter().filter(|child| child.outcome == Outcome::Running).count()
     }
 
     fn end_turn(&mut self, ending: Outcome) {
@@ -95,7 +98,7 @@ impl Activity {
     fn abandon_work(&mut self, ending: Outcome) {
         for &index in self.open_calls.values() {
             if let Node::Call(call) = &mut self.nodes[index] {
-                call.outcome = Outcome::Unknown;
+                call.result.outcome = Outcome::Unknown;
             }
         }
         // Subagents in the background outlive a turn that ends well.
@@ -109,7 +112,7 @@ impl Activity {
         let call = Call::new(event);
         let known = self.open_calls.remove(&event.call_id).filter(|_| event.kind == EventKind::ToolFinished);
         let index = known.unwrap_or(self.nodes.len());
-        if call.outcome == Outcome::Running {
+        if call.is_running() {
             self.open_calls.insert(event.call_id.clone(), index);
         }
         match self.nodes.get_mut(index) {
@@ -146,11 +149,7 @@ impl Activity {
             EventKind::TurnEnded => child.end(event.outcome),
             _ => {
                 let call = Call::new(event);
-                match child
-                    .calls
-                    .iter_mut()
-                    .find(|open| open.outcome == Outcome::Running && open.id == call.id)
-                {
+                match child.calls.iter_mut().find(|open| open.is_running() && open.id == call.id) {
                     Some(open) => *open = call,
                     None => child.calls.push_back(call),
                 }
@@ -176,21 +175,21 @@ impl Activity {
 impl Child {
     fn end(&mut self, outcome: Outcome) {
         self.outcome = outcome;
-        let open = self.calls.iter_mut().filter(|call| call.outcome == Outcome::Running);
-        open.for_each(|call| call.outcome = Outcome::Unknown);
+        let open = self.calls.iter_mut().filter(|call| call.is_running());
+        open.for_each(|call| call.result.outcome = Outcome::Unknown);
     }
 }
 
-pub(super) struct Tree<'a>(pub &'a Activity, pub &'a SourceNames);
+pub(super) struct Tree<'a>(pub &'a Activity, pub &'a SourceNames, pub &'a Failures);
 
 impl Tree<'_> {
     fn child_lines(&self, index: usize, depth: usize, width: usize) -> Vec<Line<'static>> {
-        let Tree(activity, names) = self;
+        let Tree(activity, names, failures) = self;
         let child = &activity.children[index];
         let name = Span::styled(kit::fit(&names.name(&child.id), 20) + " ", look::NEW);
         let lead = vec![indent(depth), look::mark(child.outcome), name];
-        let mut lines = vec![kit::row(lead, &child.task, look::PLAIN, width)];
-        lines.extend(child.calls.iter().map(|call| call.line(depth + 1, width)));
+        let mut lines = vec![kit::row(lead, &text::redacted(&child.task, TITLE_BYTES), look::PLAIN, width)];
+        lines.extend(child.calls.iter().map(|call| call.line(failures, depth + 1, width)));
         lines.extend(child.children.iter().flat_map(|&nested| self.child_lines(nested, depth + 1, width)));
         lines
     }
@@ -204,12 +203,18 @@ impl Content for Tree<'_> {
     fn lines(&self, item: usize, width: usize) -> Vec<Line<'static>> {
         match &self.0.nodes[item] {
             Node::Turn { prompt, outcome } => {
-                vec![kit::row(vec![look::mark(*outcome)], prompt, look::STRONG, width)]
+                // That a turn came to its end does not say that it went well.
+                let mark = if *outcome == Outcome::Succeeded {
+                    Span::styled("› ", look::NEW)
+                } else {
+                    look::mark(*outcome)
+                };
+                vec![kit::row(vec![mark], &brief::request_in(prompt), look::STRONG, width)]
             }
-            Node::Call(call) => vec![call.line(1, width)],
+            Node::Call(call) => vec![call.line(self.2, 1, width)],
             Node::Child(index) if self.0.children[*index].depth == 0 => self.child_lines(*index, 1, width),
             Node::Child(_) => Vec::new(),
-            Node::Compaction => vec![Line::styled("  Context compacted", look::QUIET)],
+            Node::Remark(text) => vec![kit::row(vec![indent(1)], text, look::QUIET, width)],
         }
     }
 }

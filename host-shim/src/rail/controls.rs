@@ -15,7 +15,7 @@ pub(super) fn button(state: State) -> Span<'static> {
 
 pub(super) fn state(status: &Status) -> Span<'static> {
     match status.state {
-        State::Waiting => Span::styled("Waiting", look::GOOD),
+        State::Waiting => Span::styled("Waiting", look::ACCENT),
         State::Running => Span::styled("Running", look::NEW),
         State::Retrying => match Clock::at(status.retry_at_ms) {
             Some(time) => Span::styled(format!("Retry {}", time.second()), look::WARNING),

@@ -7,6 +7,7 @@ use plugin_api::State;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::style::Color;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Widget};
 use unicode_width::UnicodeWidthStr;
@@ -19,6 +20,14 @@ impl Widget for &mut Rail {
         match self.tab {
             Tab::Activity => self.draw_activity(body, buffer),
             Tab::Summary => self.draw_summary(body, buffer),
+        }
+        // An earlier pass must not catch the eye while a failure stands.
+        if self.brief().is_some_and(|brief| brief.has_failed()) {
+            for position in body.positions() {
+                if Some(buffer[position].fg) == look::GOOD.fg {
+                    buffer[position].fg = Color::Reset;
+                }
+            }
         }
     }
 }
@@ -58,7 +67,7 @@ impl Rail {
         let mut lower = self.pane(Focus::SessionFiles, files_frame, lower, buffer);
 
         let model = self.model.shown();
-        let tree = Tree(&model.activity, &model.names);
+        let tree = Tree(&model.activity, &model.names, &self.failures);
         self.tree_scroll.draw(&tree, upper, buffer);
         if tree.count() == 0 {
             hint("No activity yet.", upper, buffer);

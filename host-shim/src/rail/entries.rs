@@ -2,7 +2,7 @@
 
 use super::kit::{self, Clock, Content, look};
 use crate::sessions::SourceNames;
-use plugin_api::{Entry, EntryKind};
+use plugin_api::Entry;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -53,13 +53,13 @@ impl Entries {
     }
 }
 
-pub(super) struct Page<'a> {
+pub(super) struct EntryList<'a> {
     pub entries: &'a Entries,
     pub names: &'a SourceNames,
     pub selected: Option<usize>,
 }
 
-impl Content for Page<'_> {
+impl Content for EntryList<'_> {
     fn count(&self) -> usize {
         self.entries.list.len()
     }
@@ -81,8 +81,8 @@ impl Content for Page<'_> {
                 lines.push(Line::styled(time.day(), look::QUIET));
             }
         }
-        let (symbol, symbol_style, text_style) = role(entry.kind);
-        let mut lead = vec![Span::styled(symbol, symbol_style)];
+        let (symbol, symbol_style, text_style) = look::entry(entry.kind);
+        let mut lead = vec![Span::styled(format!("{symbol} "), symbol_style)];
         lead.extend(time.map(|time| Span::styled(time.minute() + " ", look::QUIET)));
         let indent = if width >= ROOMY { lead.iter().map(Span::width).sum() } else { 2 };
         let text = kit::hang(lead, &self.names.shorten(&entry.text), text_style, indent, width);
@@ -94,19 +94,4 @@ impl Content for Page<'_> {
 
 fn divider(label: &str, style: Style, width: usize) -> Line<'static> {
     Line::styled(format!("{:─<width$}", format!("── {label} ")), style)
-}
-
-fn role(kind: EntryKind) -> (&'static str, Style, Style) {
-    match kind {
-        EntryKind::Change => ("± ", look::ACCENT, look::PLAIN),
-        EntryKind::TestsPassed | EntryKind::Recovered => ("✓ ", look::GOOD, look::GOOD),
-        EntryKind::TestsFailed | EntryKind::Failure => ("✗ ", look::BAD, look::BAD),
-        EntryKind::TestsUnknown => ("○ ", look::PLAIN, look::PLAIN),
-        EntryKind::Commit => ("◆ ", look::ACCENT, look::PLAIN),
-        EntryKind::Published => ("↑ ", look::ACCENT, look::PLAIN),
-        EntryKind::Reply => ("» ", look::QUIET, look::PLAIN.italic()),
-        EntryKind::Warning => ("! ", look::WARNING, look::WARNING),
-        EntryKind::Question => ("? ", look::WARNING, look::WARNING),
-        _ => ("• ", look::PLAIN, look::PLAIN),
-    }
 }

@@ -8,6 +8,7 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
+use std::sync::PoisonError;
 
 /// What became of an input event. Draw again after any key, click or turn of the wheel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub enum Response {
     Handled,
     /// Show the transcript at these records, the deciding one first. Empty if the entry names none.
     ShowEvidence(Vec<Location>),
+    /// A click asked for the rows of the brief that did not fit. A host may ignore it.
+    ShowBrief,
 }
 
 impl Rail {
@@ -30,6 +33,10 @@ impl Rail {
             }
             Event::Mouse(mouse) => self.mouse(mouse),
             Event::Paste(_) => self.leave_to_prompt(),
+            Event::FocusGained => {
+                self.keeper.recheck_git();
+                Response::Ignored
+            }
             _ => Response::Ignored,
         }
     }
@@ -74,7 +81,7 @@ impl Rail {
             self.select_tab(tab);
             return Response::Handled;
         }
-        let Some(pane) = pane else { return Response::Ignored };
+        let Some(pane) = pane else { return self.click_brief(position) };
         self.set_focus(pane);
         if self.areas.button.contains(position) {
             self.toggle();
@@ -84,7 +91,18 @@ impl Rail {
         Response::Handled
     }
 
+    fn click_brief(&mut self, position: Position) -> Response {
+        let lines = self.brief_lines.get_mut().unwrap_or_else(PoisonError::into_inner);
+        match lines.iter().find(|(area, _)| area.contains(position)) {
+            Some((area, line)) if area.right() - position.x <= line.remark_width => Response::ShowBrief,
+            Some((_, line)) if line.evidence.is_empty() => Response::ShowBrief,
+            Some((_, line)) => Response::ShowEvidence(line.evidence.clone()),
+            None => Response::Ignored,
+        }
+    }
+
     fn notice_user(&mut self) {
+        self.keeper.recheck_git();
         if self.areas.panes.iter().any(|&(pane, _)| pane == Focus::Summary) {
             self.summary.notice_user();
         }
@@ -111,7 +129,9 @@ impl Rail {
     fn scroll(&mut self, pane: Focus, motion: Motion) {
         let model = self.model.shown();
         match pane {
-            Focus::ActivityTree => self.tree_scroll.apply(&Tree(&model.activity, &model.names), motion),
+            Focus::ActivityTree => {
+                self.tree_scroll.apply(&Tree(&model.activity, &model.names, &self.failures), motion)
+            }
             Focus::SessionFiles => self.files_scroll.apply(&model.files, motion),
             Focus::Summary => self.summary.scroll(&model.names, motion),
             Focus::Prompt | Focus::Transcript => {}

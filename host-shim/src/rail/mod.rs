@@ -12,7 +12,6 @@ mod files;
 mod input;
 #[doc(hidden)]
 pub mod kit;
-mod progress;
 mod status_line;
 mod summary;
 
@@ -20,10 +19,12 @@ pub use input::Response;
 pub use status_line::StatusLine;
 
 use crate::Observer;
+use crate::brief::{Brief, Keeper};
 use crate::sessions::SourceNames;
-use kit::{Rebuilt, Scroll};
-use plugin_api::{Event, EventKind, Range, StartMode, State, Status, View};
+use kit::{Clock, Failures, Rebuilt, Scroll};
+use plugin_api::{EntryKind, Event, EventKind, Range, RowKind, RowStatus, StartMode, State, Status, View};
 use ratatui::layout::Rect;
+use std::borrow::Cow;
 use std::time::Instant;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +53,6 @@ struct Model {
     names: SourceNames,
     activity: activity::Activity,
     files: files::Files,
-    progress: progress::Progress,
 }
 
 /// Where things were last drawn, for the mouse.
@@ -71,8 +71,11 @@ pub struct Rail {
     log_notices: Vec<String>,
     host_notices: Vec<String>,
     model: Rebuilt<Model>,
-    /// Whether the agent counted as silent at the last update.
-    silent: bool,
+    keeper: Keeper,
+    /// When the brief's age was last put into words, and those words.
+    age: (Instant, String),
+    brief_lines: status_line::DrawnLines,
+    failures: Failures,
     choice: Option<bool>,
     tab: Tab,
     focus: Focus,
@@ -96,7 +99,10 @@ impl Rail {
             log_notices: Vec::new(),
             host_notices: Vec::new(),
             model: Rebuilt::default(),
-            silent: false,
+            keeper: Keeper::default(),
+            age: (Instant::now(), String::new()),
+            brief_lines: Default::default(),
+            failures: Failures::default(),
             choice: None,
             tab: Tab::default(),
             focus: Focus::default(),
@@ -118,20 +124,34 @@ impl Rail {
             model.names.observe(event);
             model.activity.observe(event);
             model.files.observe(event);
-            model.progress.observe(event);
+            self.keeper.observe(event);
+            if event.kind == EventKind::Restart {
+                self.failures = Failures::default();
+            }
             changed |= event.kind != EventKind::Other;
             each(event);
         });
-        let silent = self.model.shown().progress.is_silent();
-        changed |= std::mem::replace(&mut self.silent, silent) != silent;
-        self.refresh() || changed
+        changed |= self.keeper.refresh(&mut self.observer);
+        changed |= self.refresh();
+        if changed {
+            self.collect_failures();
+        }
+        if changed || self.age.0.elapsed() >= kit::AGE_PERIOD {
+            let time = self.brief().and_then(|brief| Clock::at(brief.since_ms));
+            let (_, before) = std::mem::replace(
+                &mut self.age,
+                (Instant::now(), time.map(|time| time.ago()).unwrap_or_default()),
+            );
+            changed |= before != self.age.1;
+        }
+        changed
     }
 
-    /// When to call [`Rail::update`] even if the waker has not fired: a working agent will then have
-    /// been silent for so long that the status line says so.
+    /// When to call [`Rail::update`] even if the waker has not fired: the brief may then read differently.
     pub fn deadline(&self) -> Option<Instant> {
-        let left = self.model.shown().progress.until_silent().filter(|_| !self.silent)?;
-        Instant::now().checked_add(left)
+        let is_aging =
+            self.brief().and_then(|brief| Clock::at(brief.since_ms)).is_some_and(|time| time.is_recent());
+        self.keeper.deadline().into_iter().chain(is_aging.then(|| self.age.0 + kit::AGE_PERIOD)).min()
     }
 
     /// Runs `line` if it is one of [`Rail::COMMANDS`], and returns a confirmation to show.
@@ -147,14 +167,18 @@ impl Rail {
 
     /// The widget for the rows above the prompt.
     pub fn status_line(&self) -> StatusLine<'_> {
-        let Model { progress, activity, .. } = self.model.shown();
-        StatusLine {
-            progress,
-            status: &self.view.status,
-            working_children: activity.working_children(),
-            agent_lost: false,
-            caught_up: self.observer.is_caught_up(),
-        }
+        StatusLine { brief: self.brief().map(Cow::Borrowed), drawn: &self.brief_lines }
+    }
+
+    /// `None` until the log has been read.
+    #[doc(hidden)]
+    pub fn brief(&self) -> Option<&Brief> {
+        self.keeper.brief()
+    }
+
+    #[doc(hidden)]
+    pub fn failures(&self) -> &Failures {
+        &self.failures
     }
 
     /// The summarizer's state.
@@ -219,6 +243,16 @@ impl Rail {
             self.observer.stop();
         }
         self.refresh();
+    }
+
+    fn collect_failures(&mut self) {
+        let rows = self.keeper.brief().into_iter().flat_map(|brief| &brief.rows);
+        let rows = rows.filter(|row| {
+            row.status == RowStatus::Failed && matches!(row.kind, RowKind::Tests | RowKind::Check)
+        });
+        self.failures.extend(rows.map(|row| &row.evidence[..]));
+        let entries = self.view.entries.iter().filter(|entry| entry.kind == EntryKind::TestsFailed);
+        self.failures.extend(entries.map(|entry| &entry.evidence[..]));
     }
 
     /// Asks the plugin for its view, and returns whether anything in it is different.

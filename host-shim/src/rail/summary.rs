@@ -1,6 +1,6 @@
 //! The Summary pane's log: its position and its selected entry.
 
-use super::entries::{Entries, Page};
+use super::entries::{Entries, EntryList};
 use super::kit::{Content, Motion, Scroll};
 use crate::sessions::SourceNames;
 use plugin_api::Entry;
@@ -58,35 +58,35 @@ impl Summary {
             Motion::Bottom => self.selected = None,
             _ => {}
         }
-        self.scroll.apply(&Page { entries: &self.entries, names, selected: None }, motion);
+        self.scroll.apply(&EntryList { entries: &self.entries, names, selected: None }, motion);
     }
 
     pub fn draw(&mut self, names: &SourceNames, focused: bool, area: Rect, buffer: &mut Buffer) {
         self.scroll.place(area);
         let selected = focused.then(|| self.selection(names));
-        self.scroll.draw(&Page { entries: &self.entries, names, selected }, area, buffer);
+        self.scroll.draw(&EntryList { entries: &self.entries, names, selected }, area, buffer);
     }
 
     /// Selects the neighbouring entry and moves the view along, once the selected one is read to its edge.
     fn step(&mut self, names: &SourceNames, direction: isize) {
         let current = self.selection(names);
-        let page = Page { entries: &self.entries, names, selected: None };
-        let Some(last) = page.count().checked_sub(1) else { return };
+        let list = EntryList { entries: &self.entries, names, selected: None };
+        let Some(last) = list.count().checked_sub(1) else { return };
         let mut next = current;
-        if self.scroll.cuts(&page, current, direction) {
-            self.scroll.apply(&page, Motion::Lines(direction));
+        if self.scroll.cuts(&list, current, direction) {
+            self.scroll.apply(&list, Motion::Lines(direction));
         } else {
             next = current.saturating_add_signed(direction).min(last);
-            let passed = page.lines(current, self.scroll.width()).len() as isize;
-            self.scroll.apply(&page, Motion::Lines(direction * passed));
-            self.scroll.reveal(&page, next);
+            let passed = list.lines(current, self.scroll.width()).len() as isize;
+            self.scroll.apply(&list, Motion::Lines(direction * passed));
+            self.scroll.reveal(&list, next);
         }
         self.selected = (next < last).then_some(next);
     }
 
     /// The selection never leaves the view.
     fn selection(&self, names: &SourceNames) -> usize {
-        let visible = self.scroll.visible(&Page { entries: &self.entries, names, selected: None });
+        let visible = self.scroll.visible(&EntryList { entries: &self.entries, names, selected: None });
         let last = self.entries.list.len().saturating_sub(1);
         self.selected.unwrap_or(last).clamp(*visible.start(), *visible.end()).min(last)
     }

@@ -52,6 +52,16 @@ impl Options {
 pub enum Command {
     /// Play a recorded session. Needs no key and no network, and stores nothing
     Demo,
+    /// Print where a session stands: its goal, state, tests, claims and changes
+    Brief {
+        #[command(flatten)]
+        target: Target,
+        #[arg(long, value_enum, default_value = "text")]
+        format: BriefFormat,
+        /// Exit with status 3 when a row has failed
+        #[arg(long)]
+        check: bool,
+    },
     /// Print all of a session's entries
     Summarize {
         #[command(flatten)]
@@ -121,6 +131,14 @@ pub enum PluginCommand {
     },
     /// Test that a plugin keeps the contract. This runs its code
     Check { file: PathBuf },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum BriefFormat {
+    Text,
+    Markdown,
+    Json,
+    Line,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

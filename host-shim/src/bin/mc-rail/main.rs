@@ -21,6 +21,9 @@ fn main() -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
+    if error.is::<commands::brief::RowFailed>() {
+        return ExitCode::from(3);
+    }
     commands::notify(&text::one_line(&format!("{error:#}")));
     ExitCode::FAILURE
 }
@@ -43,6 +46,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
     match command {
         Command::Demo => commands::demo::run(folders, &options),
+        Command::Brief { target, format, check } => {
+            commands::brief::run(folders, &options, &target, format, check)
+        }
         Command::Summarize { fresh: true, .. } if options.engine.as_deref() == Some("model") => {
             let message = "--fresh makes its entries by rules, so it cannot be used with '--engine model'";
             Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()

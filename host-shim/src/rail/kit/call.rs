@@ -1,5 +1,7 @@
-use super::layout::{fit, head, row};
+use super::layout::{fit, row};
 use super::look;
+use crate::brief::subject_of;
+use crate::text::{self, head};
 use plugin_api::Event;
 use ratatui::text::{Line, Span};
 
@@ -18,9 +20,7 @@ pub struct CallLabel {
 
 impl CallLabel {
     pub fn new(event: &Event) -> Self {
-        let file = event.files.first().map_or("", |file| &file.path);
-        let texts = [&event.title, without_cd(&event.command), file];
-        let text = head(texts.into_iter().find(|text| !text.is_empty()).unwrap_or(""), TEXT_BYTES);
+        let text = head(subject_of(event), TEXT_BYTES);
         let is_command = event.title.is_empty() && !event.command.is_empty();
         let prefix = match text.split(' ').next() {
             _ if is_command => "$ ".into(),
@@ -30,17 +30,19 @@ impl CallLabel {
         CallLabel { prefix: prefix.into(), text: text.into(), is_command }
     }
 
+    pub fn redacted(&self) -> Self {
+        CallLabel {
+            prefix: self.prefix.clone(),
+            text: text::redacted(&self.text, TEXT_BYTES).into(),
+            ..*self
+        }
+    }
+
     /// `lead`, then as much of the label as fits in the row.
     pub fn row(&self, mut lead: Vec<Span<'static>>, width: usize) -> Line<'static> {
         lead.push(Span::styled(self.prefix.to_string(), look::QUIET));
         row(lead, &self.text, look::PLAIN, width)
     }
-}
-
-/// Agents begin many commands with a long `cd`, which would be all that a row shows.
-fn without_cd(command: &str) -> &str {
-    let parts = command.strip_prefix("cd ").and_then(|rest| rest.split_once(" && "));
-    parts.filter(|(folder, _)| !folder.contains(char::is_whitespace)).map_or(command, |(_, rest)| rest)
 }
 
 #[cfg(test)]

@@ -1,8 +1,12 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
+use std::time::Duration;
 
-/// A moment on the local clock. The screen shows no ages, because they would need redrawing.
+/// Ages on an idle screen are brought up to date this often.
+pub const AGE_PERIOD: Duration = Duration::from_secs(60);
+
+/// A moment on the local clock.
 pub struct Clock(ZonedDateTime);
 
 impl Clock {
@@ -30,6 +34,24 @@ impl Clock {
 
     pub fn second(&self) -> String {
         self.0.strftime("%H:%M:%S").to_string()
+    }
+
+    /// Such as `4 min ago` within the last hour, and else the moment.
+    pub fn ago(&self) -> String {
+        match self.minutes_since() {
+            0 => "just now".into(),
+            minutes @ 1..60 => format!("{minutes} min ago"),
+            _ => self.moment(),
+        }
+    }
+
+    /// Whether [`Clock::ago`] may still be an age, or have been one a moment ago.
+    pub fn is_recent(&self) -> bool {
+        (0..=61).contains(&self.minutes_since())
+    }
+
+    fn minutes_since(&self) -> i64 {
+        Timestamp::now().duration_since(self.0.timestamp()).as_mins()
     }
 
     /// The minute, with the day unless that is today.

@@ -7,11 +7,6 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-/// The start of `text`, at most `bytes` long.
-pub fn head(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
-}
-
 /// One sanitized line of at most `width` columns, with an ellipsis where it was cut: at the end, or at
 /// the start of a path, whose last part says most.
 pub fn fit(text: &str, width: usize) -> String {

@@ -1,7 +1,7 @@
 //! Styles by meaning. They use the terminal's own colours, and each has a symbol or weight that
 //! carries the meaning without colour.
 
-use plugin_api::Outcome;
+use plugin_api::{EntryKind, Outcome};
 use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType};
@@ -17,14 +17,31 @@ pub const ACCENT: Style = Style::new().cyan();
 pub const NEW: Style = Style::new().cyan().bold();
 pub const SELECTED: Style = Style::new().reversed();
 
-/// How something ended, as a symbol and a space.
+/// How something ended, as a symbol and a space. Green is kept for what was checked.
 pub fn mark(outcome: Outcome) -> Span<'static> {
     match outcome {
-        Outcome::Succeeded => Span::styled("✓ ", GOOD),
+        Outcome::Succeeded => Span::styled("✓ ", QUIET),
         Outcome::Failed | Outcome::TimedOut => Span::styled("✗ ", BAD),
-        Outcome::Cancelled => Span::styled("■ ", WARNING),
+        Outcome::Cancelled => Span::styled("■ ", PLAIN),
         Outcome::Running => Span::styled("● ", ACCENT),
         _ => Span::styled("○ ", QUIET),
+    }
+}
+
+/// An entry's symbol, its style, and the style of the text.
+pub fn entry(kind: EntryKind) -> (&'static str, Style, Style) {
+    match kind {
+        EntryKind::Change => ("±", ACCENT, PLAIN),
+        EntryKind::TestsPassed | EntryKind::Recovered => ("✓", GOOD, GOOD),
+        EntryKind::TestsFailed | EntryKind::Failure => ("✗", BAD, BAD),
+        EntryKind::TestsUnknown => ("○", PLAIN, PLAIN),
+        EntryKind::Commit => ("◆", ACCENT, PLAIN),
+        EntryKind::Published => ("↑", ACCENT, PLAIN),
+        EntryKind::Reply => ("»", QUIET, PLAIN.italic()),
+        EntryKind::Warning => ("!", WARNING, WARNING),
+        EntryKind::Question => ("?", WARNING, WARNING),
+        EntryKind::Cancelled => ("■", PLAIN, PLAIN),
+        _ => ("•", PLAIN, PLAIN),
     }
 }
 
@@ -41,7 +58,7 @@ pub fn word(outcome: Outcome) -> &'static str {
 
 /// A pane's border, which is heavy while the pane has focus.
 pub fn frame(title: &str, focused: bool) -> Block<'static> {
-    let (kind, style) = if focused { (BorderType::Thick, GOOD) } else { (BorderType::Plain, QUIET) };
+    let (kind, style) = if focused { (BorderType::Thick, ACCENT) } else { (BorderType::Plain, QUIET) };
     Block::bordered()
         .border_type(kind)
         .border_style(style)

@@ -1,8 +1,11 @@
 //! One module for each subcommand, and what they share.
 
+pub mod brief;
 pub mod demo;
 pub mod doctor;
+mod evidence;
 pub mod files;
+mod markdown;
 mod output;
 pub mod plugin;
 pub mod sessions;

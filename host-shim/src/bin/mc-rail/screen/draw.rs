@@ -28,7 +28,7 @@ impl App {
         let status = self.rail.status_line().agent_lost(self.agent_lost.is_some());
         let [body, status_area, message_area, prompt_area] = screen.layout(&Layout::vertical([
             Fill(1),
-            Length(status.height()),
+            Length(status.height_at(screen.width - 2).min(screen.height / 3)),
             Length(message.len().min(usize::from(screen.height / 3)) as u16),
             Length(self.prompt.height(screen.width).min(screen.height / 3)),
         ]));
@@ -69,7 +69,7 @@ impl App {
         let placeholder =
             if self.lookout.is_some() { WAITING } else { "Nothing has happened in this session yet." };
         let frame = look::frame(&kit::fit(&title, usize::from(left.width).saturating_sub(4)), focused);
-        self.transcript.draw(frame, placeholder, focused, left, buffer);
+        self.transcript.draw(frame, placeholder, self.rail.failures(), focused, left, buffer);
     }
 
     fn draw_prompt(&mut self, area: Rect, buffer: &mut Buffer) {

@@ -1,20 +1,20 @@
-//! Markdown for a pull request, in which no text from a log becomes markup, a link or a mention.
+//! Entries as Markdown.
 
-use host_shim::text::one_line;
-use plugin_api::{EntryKind, Status, Tests};
+use crate::commands::markdown::{inline, mark};
+use host_shim::brief::{self, Brief};
+use plugin_api::{EntryKind, RowKind};
 
-pub fn heading(status: Option<&Status>) -> String {
-    let standing = status.map(|status| match status.tests {
-        Tests::NotRun => String::new(),
-        _ => {
-            let since = if status.changed_since_tests { " **Files changed after that run.**" } else { "" };
-            format!(
-                "**Last test run:** {}.{since}\n\n",
-                inline(one_line(&status.tests_text).trim_end_matches('.'))
-            )
-        }
-    });
-    format!("## Session summary\n\n{}", standing.unwrap_or_default())
+const STANDING_ROWS: usize = 5;
+
+/// With a brief, it says how the session stands: the list below tells only how it got there.
+pub fn heading(brief: Option<&Brief>) -> String {
+    let mut text = "## Session summary\n\n".to_owned();
+    if let Some(brief) = brief {
+        text += &format!("**Standing:** {}.\n\n", inline(&brief.verdict()));
+        let rows = brief.rows.iter().filter(|row| brief::is_trouble(row) || row.kind == RowKind::Tests);
+        text.extend(rows.take(STANDING_ROWS).map(|row| format!("{}{}\n\n", mark(row), inline(&row.text))));
+    }
+    text
 }
 
 pub fn item(kind: EntryKind, text: &str) -> String {
@@ -25,76 +25,4 @@ pub fn item(kind: EntryKind, text: &str) -> String {
         _ => "",
     };
     format!("- {mark}{}", inline(text))
-}
-
-fn inline(text: &str) -> String {
-    let mut words: Vec<String> = text.split(' ').map(word).collect();
-    // These open a nested list.
-    if let Some(first) = words.first_mut()
-        && let Some(index) = first
-            .find(|c: char| !c.is_ascii_digit())
-            .filter(|&index| first[index..].starts_with(['.', ')', '-', '+']))
-    {
-        first.insert(index, '\\');
-    }
-    words.join(" ")
-}
-
-/// Paths and names read best as code, which is also the one way to keep a host from linking them.
-fn word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "/_.-:@+=#?%~".contains(c);
-    let mut out = String::new();
-    let mut rest = word;
-    while !rest.is_empty() {
-        let (run, after) = rest.split_at(rest.find(|c| !is_plain(c)).unwrap_or(rest.len()));
-        let name = run.trim_end_matches(['.', ':', '?']);
-        let has_extension =
-            name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-        let humps = name
-            .as_bytes()
-            .windows(2)
-            .filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-        if has_extension
-            || humps.count() > 1
-            || name.contains(['/', '_', '@', '#', '~'])
-            || name.starts_with(':')
-        {
-            out += &format!("`{name}`{}", &run[name.len()..]);
-        } else {
-            out += run;
-        }
-        let mut after = after.chars();
-        if let Some(other) = after.next() {
-            out.extend("\\`*[]<>&|$!".contains(other).then_some('\\'));
-            out.push(other);
-        }
-        rest = after.as_str();
-    }
-    out
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_become_code_and_markup_stays_text() {
-        for (text, markdown) in [
-            (
-                "Tests fail: test_a (1 of 3) after editing src/a.py.",
-                "Tests fail: `test_a` (1 of 3) after editing `src/a.py`.",
-            ),
-            (
-                "ask @team about #12, see https://example.com/x",
-                "ask `@team` about `#12`, see `https://example.com/x`",
-            ),
-            ("**bold** <b> ![i](u) `c` a|b &amp;", r"\*\*bold\*\* \<b\> \!\[i\](u) \`c\` a\|b \&amp;"),
-            ("1. first of 2.5", r"1\. first of 2.5"),
-            ("TestSumOfParts in ~/a ~~x~~ on GitHub", "`TestSumOfParts` in `~/a` `~~x~~` on GitHub"),
-            ("- nested", r"\- nested"),
-            ("# title", "`#` title"),
-        ] {
-            assert_eq!(inline(text), markdown);
-        }
-    }
 }

@@ -9,9 +9,10 @@ use crate::cli::{EntryFormat, Options, Target};
 use crate::loader::loader;
 use anyhow::bail;
 use ending::Ending;
+use host_shim::brief::{Git, Keeper};
 use host_shim::sessions::{Feed, FeedOptions, Session};
 use host_shim::{Folders, Observer, Overrides, Setup};
-use plugin_api::{EventKind, Range, StartMode, State, Status};
+use plugin_api::{EventKind, Range, StartMode, State};
 use printer::Printer;
 use std::collections::HashSet;
 use std::io;
@@ -57,6 +58,8 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
 
     let (mut printer, mut said) = (Printer::new(job.format, job.feed.subagents), HashSet::new());
     let (mut has_ended, mut generation) = (false, observer.generation());
+    let mut keeper =
+        (job.format == EntryFormat::Markdown && !job.feed.follow).then(|| Keeper::new(Git::Never));
     loop {
         if setup.refresh() {
             observer.apply(&setup);
@@ -64,6 +67,7 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
         observer.pump(|event| {
             has_ended = event.kind == EventKind::InputEnded;
             printer.names.observe(event);
+            keeper.iter_mut().for_each(|keeper| keeper.observe(event));
         });
         if std::mem::replace(&mut generation, observer.generation()) != generation {
             printer.next = 1;
@@ -79,7 +83,10 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
             || is_paused
             || job.feed.follow && observer.is_caught_up();
         printer.knows_all_names = observer.is_caught_up();
-        let is_printed = !may_print || print_new(&mut observer, &mut printer, &status, job.feed.follow)?;
+        if may_print && printer.brief.is_none() {
+            printer.brief = keeper.as_mut().and_then(|keeper| keeper.finish(&mut observer));
+        }
+        let is_printed = !may_print || print_new(&mut observer, &mut printer)?;
 
         let retry = (status.state == State::Retrying)
             .then(|| format!("{}. Trying again.", status.error.trim_end_matches('.')));
@@ -104,16 +111,11 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
 }
 
 /// False while the plugin is still fetching some entries.
-fn print_new(
-    observer: &mut Observer,
-    printer: &mut Printer,
-    status: &Status,
-    follow: bool,
-) -> io::Result<bool> {
+fn print_new(observer: &mut Observer, printer: &mut Printer) -> io::Result<bool> {
     loop {
         let first = printer.next;
         let view = observer.view(Range { first, max: PAGE });
-        printer.print(&view.entries, observer.session(), Some(status).filter(|_| !follow))?;
+        printer.print(&view.entries, observer.session())?;
         if printer.next == first {
             // A plugin that has nothing under way will send no more, whatever it counts.
             return Ok(first > view.status.entry_count || view.status.settled);

@@ -2,14 +2,15 @@
 
 use super::markdown;
 use crate::cli::EntryFormat;
+use crate::commands::evidence::{Citations, JsonEvidence};
 use crate::commands::write_json;
+use host_shim::brief::Brief;
 use host_shim::rail::kit::Clock;
 use host_shim::sessions::{Session, SourceNames};
 use host_shim::text::one_line;
 use jiff::Timestamp;
-use plugin_api::{Entry, Location, PRIMARY, Status};
+use plugin_api::{Entry, PRIMARY};
 use serde::Serialize;
-use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 
 pub struct Printer {
@@ -21,6 +22,8 @@ pub struct Printer {
     pub knows_all_names: bool,
     /// The number of the next entry to print.
     pub next: u64,
+    /// For the heading, once no more entries will be made.
+    pub brief: Option<Brief>,
 }
 
 #[derive(Serialize)]
@@ -32,34 +35,27 @@ struct JsonEntry<'a> {
     evidence: Vec<JsonEvidence<'a>>,
 }
 
-#[derive(Serialize)]
-struct JsonEvidence<'a> {
-    source: &'a str,
-    line: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    history: Option<u32>,
-}
-
 impl Printer {
     pub fn new(format: EntryFormat, subagents: bool) -> Self {
-        Printer { format, subagents, names: SourceNames::default(), knows_all_names: false, next: 1 }
+        Printer {
+            format,
+            subagents,
+            names: SourceNames::default(),
+            knows_all_names: false,
+            next: 1,
+            brief: None,
+        }
     }
 
-    /// `last_status` is given when no more entries will be made.
-    pub fn print(
-        &mut self,
-        entries: &[Entry],
-        session: &Session,
-        last_status: Option<&Status>,
-    ) -> io::Result<()> {
+    pub fn print(&mut self, entries: &[Entry], session: &Session) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
-        let mut histories: HashMap<(&str, u32), Option<u32>> = HashMap::new();
+        let mut citations = Citations::of(session);
         for entry in entries {
             if entry.number < self.next {
                 continue;
             }
             if self.format == EntryFormat::Markdown && self.next == 1 {
-                out.write_all(markdown::heading(last_status).as_bytes())?;
+                out.write_all(markdown::heading(self.brief.as_ref()).as_bytes())?;
             }
             let source = if entry.source.is_empty() { PRIMARY } else { &entry.source };
             if source != PRIMARY && self.format != EntryFormat::Json && !self.knows_all_names {
@@ -80,11 +76,6 @@ impl Printer {
                     writeln!(out, "{}", markdown::item(entry.kind, &self.names.shorten(&text)))?
                 }
                 EntryFormat::Json => {
-                    let evidence = entry.evidence.iter().map(|at: &Location| {
-                        let history =
-                            *histories.entry((&at.source, at.part)).or_insert_with(|| session.history_of(at));
-                        JsonEvidence { source: &at.source, line: at.line, history }
-                    });
                     let time = Timestamp::from_second(entry.time_ms.div_euclid(1000))
                         .unwrap_or_default()
                         .to_string();
@@ -95,7 +86,7 @@ impl Printer {
                             kind: entry.kind.name(),
                             source,
                             time,
-                            evidence: evidence.collect(),
+                            evidence: citations.cite(&entry.evidence),
                         },
                     )?;
                 }

@@ -1,10 +1,12 @@
 //! What the transcript keeps of a session's events.
 
-use host_shim::rail::kit::{self, CallLabel};
+use host_shim::rail::kit::{self, CallLabel, CallResult};
 use host_shim::sessions::SourceNames;
 use plugin_api::{Event, EventKind, Location, Outcome, ToolKind};
 use std::collections::HashMap;
 
+/// Of a pasted file or an endless reply, so much of the start and of the end is kept.
+const MESSAGE_BYTES: usize = 32 << 10;
 const COMMAND_BYTES: usize = 400;
 /// Of a tool's output, the start and the end are kept: runners put their verdict last.
 const OUTPUT_HEAD_BYTES: usize = 240;
@@ -19,10 +21,12 @@ pub enum Body {
         label: CallLabel,
         command: Box<str>,
         exit_code: Option<i32>,
+        result: CallResult,
     },
     /// The end of a turn, or of a subagent as its parent saw it.
     Ending,
-    Compaction,
+    /// What neither the person nor the agent did, under this label.
+    Remark(&'static str),
 }
 
 /// A log's part and line.
@@ -37,8 +41,9 @@ pub struct Item {
     pub source: usize,
 }
 
+/// The primary agent, or a subagent.
 #[derive(Default)]
-pub struct Source {
+pub struct Speaker {
     pub id: String,
     /// Each record that an item shows, in the log's order.
     records: Vec<(Place, usize)>,
@@ -51,7 +56,7 @@ pub struct Source {
 #[derive(Default)]
 pub struct History {
     pub items: Vec<Item>,
-    pub sources: Vec<Source>,
+    pub sources: Vec<Speaker>,
     pub names: SourceNames,
     source_ids: HashMap<String, usize>,
 }
@@ -63,7 +68,7 @@ impl History {
             EventKind::UserText => {
                 let source = self.source(&event.location.source);
                 (self.sources[source].said, self.sources[source].ending) = (Vec::new(), None);
-                self.push(source, Body::Prompt, &event.text, event)
+                self.push(source, Body::Prompt, &message(event), event)
             }
             EventKind::AssistantText => self.say(event, &event.location.source),
             EventKind::ToolStarted | EventKind::ToolFinished => self.call(event),
@@ -74,10 +79,10 @@ impl History {
                     self.sources[child].ending.filter(|&item| self.items[item].outcome == event.outcome);
                 told.unwrap_or_else(|| self.end(event, &event.child))
             }
-            EventKind::Compacted => {
-                let source = self.source(&event.location.source);
-                self.push(source, Body::Compaction, "", event)
-            }
+            EventKind::Compacted => self.remark("Context compacted", "", event),
+            EventKind::Rewound => self.remark("Turns taken back", "", event),
+            EventKind::SentBack => self.remark("Sent back by a hook", &event.text, event),
+            EventKind::InjectedText => self.remark("Not typed by you", &event.text, event),
             _ => return,
         };
         let source = self.source(&event.location.source);
@@ -104,7 +109,7 @@ impl History {
         if let Some(&source) = self.source_ids.get(id) {
             return source;
         }
-        self.sources.push(Source { id: id.to_owned(), ..Source::default() });
+        self.sources.push(Speaker { id: id.to_owned(), ..Speaker::default() });
         self.source_ids.insert(id.to_owned(), self.sources.len() - 1);
         self.sources.len() - 1
     }
@@ -120,9 +125,14 @@ impl History {
         self.items.len() - 1
     }
 
+    fn remark(&mut self, label: &'static str, text: &str, event: &Event) -> usize {
+        let source = self.source(&event.location.source);
+        self.push(source, Body::Remark(label), &cut(text.trim(), OUTPUT_TAIL_BYTES, OUTPUT_HEAD_BYTES), event)
+    }
+
     fn say(&mut self, event: &Event, speaker: &str) -> usize {
         let source = self.source(speaker);
-        let item = self.push(source, Body::Said, &event.text, event);
+        let item = self.push(source, Body::Said, &message(event), event);
         self.sources[source].said.push(item);
         item
     }
@@ -133,6 +143,7 @@ impl History {
             label: CallLabel::new(event),
             command: cut(&event.command, COMMAND_BYTES, COMMAND_BYTES).into(),
             exit_code: event.exit_code,
+            result: CallResult::of(event),
         };
         let finished = event.kind == EventKind::ToolFinished;
         // What a file tool or a subagent returns is on screen in better form.
@@ -163,14 +174,18 @@ impl History {
         let succeeded = event.outcome == Outcome::Succeeded;
         let reply = (succeeded && !event.text.trim().is_empty()).then(|| {
             let last = self.sources[source].said.last().copied();
-            last.filter(|&item| self.items[item].text.trim() == event.text.trim())
+            last.filter(|&item| self.items[item].text.trim() == message(event).trim())
                 .unwrap_or_else(|| self.say(event, id))
         });
-        let item = reply.unwrap_or_else(|| self.push(source, Body::Ending, &event.text, event));
+        let item = reply.unwrap_or_else(|| self.push(source, Body::Ending, &message(event), event));
         self.items[item].outcome = event.outcome;
         self.sources[source].ending = Some(item);
         item
     }
+}
+
+fn message(event: &Event) -> String {
+    cut(&event.text, MESSAGE_BYTES, MESSAGE_BYTES)
 }
 
 fn cut(text: &str, head: usize, tail: usize) -> String {

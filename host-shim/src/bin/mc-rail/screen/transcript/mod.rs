@@ -1,11 +1,12 @@
 //! The transcript pane: the session as it happened, and the evidence for an entry.
 
 mod history;
-mod page;
+mod item_lines;
+mod markdown;
 
 use history::History;
-use host_shim::rail::kit::{self, Content, Motion, Rebuilt, Scroll, look};
-use page::Page;
+use host_shim::rail::kit::{self, Content, Failures, Motion, Rebuilt, Scroll, look};
+use item_lines::ItemLines;
 use plugin_api::{Event, EventKind, Location};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -53,7 +54,10 @@ impl Transcript {
     }
 
     pub fn scroll(&mut self, motion: Motion) {
-        self.scroll.apply(&Page::new(self.history.shown(), &self.marked, &self.streamed), motion);
+        // A call's mark does not change its height.
+        let failures = Failures::default();
+        self.scroll
+            .apply(&ItemLines::new(self.history.shown(), &failures, &self.marked, &self.streamed), motion);
     }
 
     /// Marks these records and goes to the first. Returns whether any was found.
@@ -73,16 +77,24 @@ impl Transcript {
         self.scroll(Motion::Bottom);
     }
 
-    pub fn draw(&mut self, frame: Block, placeholder: &str, focused: bool, area: Rect, buffer: &mut Buffer) {
+    pub fn draw(
+        &mut self,
+        frame: Block,
+        placeholder: &str,
+        failures: &Failures,
+        focused: bool,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
         self.area = area;
         if area.is_empty() {
             return;
         }
-        let (page, inner) =
-            (Page::new(self.history.shown(), &self.marked, &self.streamed), frame.inner(area));
+        let (items, inner) =
+            (ItemLines::new(self.history.shown(), failures, &self.marked, &self.streamed), frame.inner(area));
         self.scroll.place(inner);
         if let Some(&item) = self.marked.first().filter(|_| std::mem::take(&mut self.jump)) {
-            self.scroll.pin(&page, item);
+            self.scroll.pin(&items, item);
         }
         let hint = match (self.shows_evidence(), focused) {
             (true, true) => "Evidence · ← back to Summary",
@@ -91,8 +103,8 @@ impl Transcript {
             (false, _) => "",
         };
         frame.title_bottom(Line::from(look::caption(hint))).render(area, buffer);
-        self.scroll.draw(&page, inner, buffer);
-        if page.count() == 0 {
+        self.scroll.draw(&items, inner, buffer);
+        if items.count() == 0 {
             Text::from(kit::wrap(placeholder, look::PLAIN, inner.width.into())).render(inner, buffer);
         }
     }

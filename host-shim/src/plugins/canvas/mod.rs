@@ -1,5 +1,7 @@
 //! Collects a view from a plugin's `render`, within bounds.
 
+pub(super) mod brief;
+
 use plugin_api::abi::{McCanvas, McDetail, McEntry, McLocation, McStatus, McStr};
 use plugin_api::glue::{Crossing, InvalidText};
 use plugin_api::{Detail, Entry, Location, Range, Status, View};
@@ -11,13 +13,18 @@ const MAX_EVIDENCE: usize = 1024;
 const MAX_DETAILS: usize = 64;
 const MAX_VIEW_MIB: usize = 64;
 
+/// What a canvas's context points to.
+struct Lent<S> {
+    sheet: S,
+    fault: Option<Fault>,
+}
+
 struct Sheet {
     range: Range,
     status: Option<Status>,
     entries: Vec<Entry>,
     details: Vec<Detail>,
     bytes: usize,
-    fault: Option<Fault>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +43,10 @@ pub(super) enum Fault {
     TooManyDetails,
     #[error("its view is larger than {MAX_VIEW_MIB} MiB")]
     TooLarge,
+    #[error("its brief has rows but no standing")]
+    NoStanding,
+    #[error("its brief has more than {0} rows")]
+    TooManyRows(usize),
 }
 
 impl From<InvalidText> for Fault {
@@ -46,9 +57,9 @@ impl From<InvalidText> for Fault {
 
 /// Lends a canvas to `render`, and returns its result with what it drew.
 pub(super) fn collect<R>(range: Range, render: impl FnOnce(&McCanvas) -> R) -> (R, Result<View, Fault>) {
-    let mut sheet =
-        Sheet { range, status: None, entries: Vec::new(), details: Vec::new(), bytes: 0, fault: None };
-    let context = (&raw mut sheet).cast();
+    let sheet = Sheet { range, status: None, entries: Vec::new(), details: Vec::new(), bytes: 0 };
+    let mut lent = Lent { sheet, fault: None };
+    let context = (&raw mut lent).cast();
     let result = render(&McCanvas {
         context,
         first_entry: range.first,
@@ -57,7 +68,8 @@ pub(super) fn collect<R>(range: Range, render: impl FnOnce(&McCanvas) -> R) -> (
         entry,
         detail,
     });
-    let view = match (sheet.fault, sheet.status) {
+    let Lent { sheet, fault } = lent;
+    let view = match (fault, sheet.status) {
         (Some(fault), _) => Err(fault),
         (None, None) => Err(Fault::NoStatus),
         (None, Some(status)) => Ok(View { status, entries: sheet.entries, details: sheet.details }),
@@ -81,23 +93,44 @@ pub(super) unsafe fn shortened(text: McStr, max: usize) -> McStr {
 /// After the first fault, nothing more is read.
 ///
 /// # Safety
-/// `context` is that of a canvas that is still lent, and `item` is null or valid.
-unsafe fn receive<T: Copy>(
+/// `context` points to a `Lent<S>` that is still lent, and `item` is null or valid.
+unsafe fn receive<S, T: Copy>(
     context: *mut (),
     item: *const T,
-    add: impl FnOnce(&mut Sheet, T) -> Result<(), Fault>,
+    add: impl FnOnce(&mut S, T) -> Result<(), Fault>,
 ) {
     // SAFETY: the caller's promise.
-    let (sheet, item) = unsafe { (&mut *context.cast::<Sheet>(), item.as_ref()) };
-    if sheet.fault.is_none() {
-        sheet.fault = item.ok_or(Fault::Null).and_then(|&item| add(sheet, item)).err();
+    let (lent, item) = unsafe { (&mut *context.cast::<Lent<S>>(), item.as_ref()) };
+    if lent.fault.is_none() {
+        lent.fault = item.ok_or(Fault::Null).and_then(|&item| add(&mut lent.sheet, item)).err();
+    }
+}
+
+/// The first `max` of a plugin's array.
+///
+/// # Safety
+/// `items` is null or valid for `count` items, for as long as the result is used.
+unsafe fn first<T>(items: *const T, count: usize, max: usize) -> impl Iterator<Item = T> {
+    let count = if items.is_null() { 0 } else { count.min(max) };
+    // SAFETY: the caller's promise.
+    (0..count).map(move |index| unsafe { items.add(index).read() })
+}
+
+/// # Safety
+/// `evidence` is null or valid for `count` items, and so is the text in each.
+unsafe fn bounded_evidence(evidence: *const McLocation, count: usize) -> Vec<McLocation> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        first(evidence, count, MAX_EVIDENCE)
+            .map(|item| McLocation { source: shortened(item.source, MAX_SOURCE), ..item })
+            .collect()
     }
 }
 
 unsafe extern "C" fn status(context: *mut (), raw: *const McStatus) {
     // SAFETY: the plugin passes back the context, with a status that is valid for this call.
     unsafe {
-        receive(context, raw, |sheet, mut raw| {
+        receive(context, raw, |sheet: &mut Sheet, mut raw| {
             for text in [&mut raw.error, &mut raw.notice, &mut raw.engine, &mut raw.tests_text] {
                 *text = shortened(*text, MAX_TEXT);
             }
@@ -109,28 +142,30 @@ unsafe extern "C" fn status(context: *mut (), raw: *const McStatus) {
 
 unsafe extern "C" fn entry(context: *mut (), raw: *const McEntry) {
     // SAFETY: the plugin passes back the context, with an entry that is valid for this call.
-    unsafe { receive(context, raw, |sheet, raw| sheet.add(copy_entry(raw)?)) }
+    unsafe { receive(context, raw, |sheet: &mut Sheet, raw| sheet.add(copy_entry(raw)?)) }
 }
 
 /// # Safety
 /// Every pointer in `raw` is null or valid for its length.
 unsafe fn copy_entry(raw: McEntry) -> Result<Entry, InvalidText> {
-    let count = if raw.evidence.is_null() { 0 } else { raw.evidence_count.min(MAX_EVIDENCE) };
     // SAFETY: the caller's promise; `evidence` outlives the copying.
     unsafe {
-        let evidence: Vec<McLocation> = (0..count)
-            .map(|index| raw.evidence.add(index).read())
-            .map(|item| McLocation { source: shortened(item.source, MAX_SOURCE), ..item })
-            .collect();
+        let evidence = bounded_evidence(raw.evidence, raw.evidence_count);
         let (source, text) = (shortened(raw.source, MAX_SOURCE), shortened(raw.text, MAX_TEXT));
-        Entry::from_raw(&McEntry { source, text, evidence: evidence.as_ptr(), evidence_count: count, ..raw })
+        Entry::from_raw(&McEntry {
+            source,
+            text,
+            evidence: evidence.as_ptr(),
+            evidence_count: evidence.len(),
+            ..raw
+        })
     }
 }
 
 unsafe extern "C" fn detail(context: *mut (), raw: *const McDetail) {
     // SAFETY: the plugin passes back the context, with a detail that is valid for this call.
     unsafe {
-        receive(context, raw, |sheet, mut raw| {
+        receive(context, raw, |sheet: &mut Sheet, mut raw| {
             if sheet.details.len() == MAX_DETAILS {
                 return Err(Fault::TooManyDetails);
             }

@@ -1,7 +1,8 @@
 //! How the transcript's items look.
 
 use super::history::{Body, History, Item};
-use host_shim::rail::kit::{self, Clock, Content, look};
+use super::markdown;
+use host_shim::rail::kit::{self, Clock, Content, Failures, look};
 use host_shim::text;
 use plugin_api::{Outcome, PRIMARY};
 use ratatui::text::{Line, Span};
@@ -13,20 +14,26 @@ const TRAILER_LINES: usize = 6;
 /// Of a reply that is being written, only so much of the end is laid out for each new piece.
 const STREAM_BYTES: usize = 8_000;
 
-pub struct Page<'a> {
+pub struct ItemLines<'a> {
     history: &'a History,
+    failures: &'a Failures,
     marked: &'a [usize],
     streamed: Option<&'a str>,
 }
 
-impl<'a> Page<'a> {
-    pub fn new(history: &'a History, marked: &'a [usize], streamed: &'a str) -> Self {
+impl<'a> ItemLines<'a> {
+    pub fn new(history: &'a History, failures: &'a Failures, marked: &'a [usize], streamed: &'a str) -> Self {
         let end = &streamed[streamed.floor_char_boundary(streamed.len().saturating_sub(STREAM_BYTES))..];
-        Page { history, marked, streamed: (!end.is_empty() && !history.has_said(streamed)).then_some(end) }
+        ItemLines {
+            history,
+            failures,
+            marked,
+            streamed: (!end.is_empty() && !history.has_said(streamed)).then_some(end),
+        }
     }
 }
 
-impl Content for Page<'_> {
+impl Content for ItemLines<'_> {
     fn count(&self) -> usize {
         self.history.items.len() + usize::from(self.streamed.is_some())
     }
@@ -39,9 +46,9 @@ impl Content for Page<'_> {
                 let name = (id != PRIMARY)
                     .then(|| Span::styled(kit::fit(&self.history.names.name(id), 20) + " ", look::NEW));
                 let spaced = index > 0 && name.is_none() && matches!(item.body, Body::Prompt | Body::Said);
-                (item_lines(item, name, marked, width), spaced)
+                (item_lines(item, self.failures, name, marked, width), spaced)
             }
-            None => (kit::wrap(self.streamed.unwrap_or(""), look::PLAIN, width), true),
+            None => (markdown::lines(Vec::new(), self.streamed.unwrap_or(""), 0, width), true),
         };
         for line in &mut lines {
             line.spans.insert(0, if marked { Span::styled("▌", look::NEW) } else { Span::raw(" ") });
@@ -54,7 +61,13 @@ impl Content for Page<'_> {
 }
 
 /// `name` is a subagent's.
-fn item_lines(item: &Item, name: Option<Span<'static>>, whole: bool, width: usize) -> Vec<Line<'static>> {
+fn item_lines(
+    item: &Item,
+    failures: &Failures,
+    name: Option<Span<'static>>,
+    whole: bool,
+    width: usize,
+) -> Vec<Line<'static>> {
     let is_child = name.is_some();
     let mut lead = Vec::from_iter(name);
     match &item.body {
@@ -64,7 +77,7 @@ fn item_lines(item: &Item, name: Option<Span<'static>>, whole: bool, width: usiz
             lead.extend(time.map(|time| Span::styled(time.minute() + " ", look::QUIET)));
             kit::hang(lead, &item.text, if is_child { look::PLAIN } else { look::STRONG }, 2, width)
         }
-        Body::Said => kit::hang(lead, &item.text, look::PLAIN, if is_child { 2 } else { 0 }, width),
+        Body::Said => markdown::lines(lead, &item.text, if is_child { 2 } else { 0 }, width),
         Body::Ending => {
             let mark = look::mark(item.outcome);
             let colon = if item.text.trim().is_empty() { "" } else { ": " };
@@ -74,9 +87,20 @@ fn item_lines(item: &Item, name: Option<Span<'static>>, whole: bool, width: usiz
             ]);
             kit::hang(lead, &item.text, look::PLAIN, 2, width)
         }
-        Body::Compaction => vec![kit::row(lead, "── Context compacted ──", look::QUIET, width)],
-        Body::Call { label, command, exit_code } => {
-            lead.push(look::mark(item.outcome));
+        Body::Remark(label) => {
+            let mut lines = vec![kit::row(lead, &format!("── {label} ──"), look::QUIET, width)];
+            if !item.text.is_empty() {
+                lines.extend(kit::hang(vec!["  ".into()], &item.text, look::QUIET, 2, width));
+            }
+            lines
+        }
+        Body::Call { label, command, exit_code, result } => {
+            // A call that its turn left open has the item's outcome only.
+            lead.push(if result.outcome == item.outcome {
+                result.mark(failures)
+            } else {
+                look::mark(item.outcome)
+            });
             let mut lines = if label.is_command && whole {
                 lead.push(Span::styled("$ ", look::QUIET));
                 kit::hang(lead, command, look::PLAIN, 4, width)

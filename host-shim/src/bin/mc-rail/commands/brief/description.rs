@@ -1,0 +1,146 @@
+//! The brief as a pull request's description.
+
+use crate::commands::markdown::{inline, mark};
+use host_shim::brief::{AgentState, Brief};
+use plugin_api::{Row, RowKind, RowStatus, TestStanding};
+use std::path::Path;
+
+const MAX_LINES: usize = 30;
+/// A list of changes or commits that is longer is better read in the pull request itself.
+const MAX_LISTED: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Changes,
+    Commits,
+    Verified,
+    NotVerified,
+    Open,
+}
+
+const SECTIONS: [(Section, &str); 5] = [
+    (Section::Changes, "Changes"),
+    (Section::Commits, "Commits"),
+    (Section::Verified, "Verified"),
+    (Section::NotVerified, "Not verified"),
+    (Section::Open, "Open"),
+];
+
+pub fn of(brief: &Brief) -> String {
+    let markdown = |text: &str| inline(&within_project(text, &[&brief.directory, &brief.session.directory]));
+    let mut lists = SECTIONS.map(|_| Vec::new());
+    for row in &brief.rows {
+        let Some(section) = section_of(row, brief.state) else { continue };
+        let list = &mut lists[section as usize];
+        match section {
+            Section::Changes | Section::Commits
+                if !row.items.is_empty() && row.kind != RowKind::Published =>
+            {
+                list.extend(row.items.iter().map(|item| markdown(item)))
+            }
+            Section::Changes | Section::Commits => list.push(markdown(&row.text)),
+            _ => list.push(format!("{}{}", mark(row), markdown(&row.text))),
+        }
+    }
+    if brief.tests == TestStanding::None {
+        lists[Section::NotVerified as usize].insert(0, "No test run is in the session's log.".into());
+    }
+    if matches!(brief.state, AgentState::Working | AgentState::Blocked) {
+        lists[Section::Open as usize].push("The agent has not finished.".into());
+    }
+    // A pull request or a push is the end of the story, and must not be what is cut.
+    let published =
+        brief.rows.iter().filter(|row| row.kind == RowKind::Published && row.status <= RowStatus::Ok).count();
+    let commits = &mut lists[Section::Commits as usize];
+    if commits.len() > MAX_LISTED {
+        commits.rotate_right(published);
+    }
+
+    let mut text = match brief.goal() {
+        "" => "**Goal:** none is in the session's log.\n".into(),
+        goal => format!("**Goal:** {}\n", markdown(goal)),
+    };
+    let shares = share(lists.each_ref().map(Vec::len));
+    for (((_, title), list), room) in SECTIONS.iter().zip(&lists).zip(shares).filter(|(_, room)| *room > 0) {
+        let shown = if list.len() > room { room - 1 } else { room };
+        text += &format!("\n### {title}\n");
+        text.extend(list[..shown].iter().map(|item| format!("- {item}\n")));
+        if shown < list.len() {
+            text += &format!("- … and {} more\n", list.len() - shown);
+        }
+    }
+    text
+}
+
+/// `None` for the goal, and for the agent's own words, which nobody has checked.
+fn section_of(row: &Row, state: AgentState) -> Option<Section> {
+    Some(match (row.kind, row.status) {
+        (RowKind::Goal, _) => return None,
+        (RowKind::Agent, RowStatus::Info) if state != AgentState::Cancelled => return None,
+        (_, RowStatus::Failed) | (RowKind::Agent | RowKind::Question | RowKind::Problem, _) => Section::Open,
+        (RowKind::Changes, _) => Section::Changes,
+        (RowKind::Commit | RowKind::Published, RowStatus::Ok | RowStatus::Info) => Section::Commits,
+        (RowKind::Commit | RowKind::Published, _) | (RowKind::Git, RowStatus::Info) => Section::Open,
+        (_, RowStatus::Ok) => Section::Verified,
+        _ => Section::NotVerified,
+    })
+}
+
+/// How many lines each list gets. They take turns, those that tell what is wrong first.
+fn share(lengths: [usize; 5]) -> [usize; 5] {
+    let headings = 2 * lengths.iter().filter(|&&length| length > 0).count();
+    let (mut shares, mut left) = ([0; 5], MAX_LINES - 1 - headings);
+    for round in 0..MAX_LINES {
+        for (section, _) in SECTIONS.into_iter().rev() {
+            let is_listing = matches!(section, Section::Changes | Section::Commits);
+            if left > 0 && round < lengths[section as usize] && !(is_listing && round >= MAX_LISTED) {
+                shares[section as usize] += 1;
+                left -= 1;
+            }
+        }
+    }
+    shares
+}
+
+/// Makes the project's paths relative, and leaves only the last name of any other absolute path.
+fn within_project(text: &str, projects: &[&Path]) -> String {
+    let is_edge = |c: char| c.is_whitespace() || "\"'`“”‘’()[]<>,;=@".contains(c);
+    let shorten = |piece: &str| {
+        let word = piece.trim_end_matches(is_edge);
+        let path = word.strip_prefix("file://").unwrap_or(word);
+        // One slash makes a command such as /review.
+        let is_absolute = path.starts_with("~/") || path.starts_with('/') && path.matches('/').count() > 1;
+        if !is_absolute && !path.starts_with("../") {
+            return piece.to_owned();
+        }
+        let inside =
+            |project: &&Path| Path::new(path).strip_prefix(project).ok().filter(|_| project.is_absolute());
+        let short = match projects.iter().find_map(inside) {
+            Some(rest) if rest.as_os_str().is_empty() => ".".into(),
+            Some(rest) => rest.display().to_string(),
+            None => format!("…/{}", Path::new(path).file_name().unwrap_or_default().display()),
+        };
+        short + &piece[word.len()..]
+    };
+    text.split_inclusive(is_edge).map(shorten).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_tells_of_the_machine() {
+        let text = "/review /home/ann/shop/cart.py (see ~/notes/plan.md, \"/etc/app/conf\") at https://example.com/a/b";
+        assert_eq!(
+            within_project(text, &[Path::new(""), Path::new("/home/ann/shop")]),
+            "/review cart.py (see …/plan.md, \"…/conf\") at https://example.com/a/b"
+        );
+    }
+
+    #[test]
+    fn long_lists_share_the_lines_and_what_is_open_gets_most() {
+        assert_eq!(share([500, 90, 40, 40, 40]), [3, 4, 4, 4, 4]);
+        assert_eq!(share([500, 2, 1, 0, 12]), [8, 2, 1, 0, 10]);
+    }
+}
