@@ -1,6 +1,5 @@
-//! The real magi-code, with real tools and a scripted model on loopback.
+//! The real agents. `scripts/real-agent` picks an agent's checks by its name in theirs.
 
-mod model;
-mod prompts;
-mod stock;
-mod world;
+mod magi_code;
+mod others;
+mod project;

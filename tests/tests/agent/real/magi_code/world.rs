@@ -1,25 +1,12 @@
-//! A small project with a failing test, and both programs set up to work in it.
+//! Both programs, set up to work in the sample project.
 
 use super::model::{Model, Script};
+use crate::real::project;
 use mc_rail_tests::sandbox::Sandbox;
 use mc_rail_tests::terminal::{Terminal, key};
 use mc_rail_tests::wait_for;
 use serde_json::{Value, json};
-use std::{env, fs};
 
-const FILES: &[(&str, &str)] = &[
-    ("clock.py", "def minutes(seconds):\n    return seconds // 100\n"),
-    ("test_clock.py", TEST),
-    ("site/title.txt", "Clokc\n"),
-];
-const TEST: &str = "import clock, unittest
-
-class Clock(unittest.TestCase):
-    def test_zero(self): assert clock.minutes(0) == 0
-    def test_hour(self): assert clock.minutes(3600) == 60
-";
-/// Without `-B`, an edit within the same second can meet the old bytecode.
-pub const RUN_TESTS: &str = "python3 -B -m unittest";
 pub const MENDED_LINE: &str = "    return seconds // 60";
 
 pub struct World {
@@ -29,18 +16,9 @@ pub struct World {
 
 impl World {
     pub fn new(script: Script) -> Self {
-        // magi-code looks for updates when it starts.
-        let routes = fs::read_to_string("/proc/net/route").unwrap();
-        assert!(
-            routes.lines().count() <= 1,
-            "run these tests with scripts/real-agent, which cuts off the network"
-        );
-        let (sandbox, model) = (Sandbox::default(), Model::start(script));
-        let program = env::var_os("MAGI_CODE").expect("run these tests with scripts/real-agent");
+        let program = project::real_program("MAGI_CODE");
+        let (sandbox, model) = (project::sandbox(), Model::start(script));
         std::os::unix::fs::symlink(program, sandbox.bin.join("magi-code")).unwrap();
-        for (path, content) in FILES {
-            sandbox.write(sandbox.project.join(path), content);
-        }
         let world = World { sandbox, model };
         world.configure(json!({}));
         world

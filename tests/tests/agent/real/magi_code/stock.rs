@@ -1,7 +1,8 @@
 //! `mc-rail` beside Mission Control's own screen and summarizer.
 
 use super::model::{Script, Step, bash, edit, read, write};
-use super::world::{MENDED_LINE, RUN_TESTS, World};
+use super::world::{MENDED_LINE, World};
+use crate::real::project::RUN_TESTS;
 use mc_rail_tests::terminal::{Terminal, key};
 use mc_rail_tests::{wait_for, wait_until};
 use serde_json::json;

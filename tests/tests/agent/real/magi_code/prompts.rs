@@ -1,7 +1,8 @@
 //! Prompts typed in `mc-rail`.
 
 use super::model::{Step, bash, edit, read};
-use super::world::{MENDED_LINE, RUN_TESTS, World};
+use super::world::{MENDED_LINE, World};
+use crate::real::project::RUN_TESTS;
 use crate::stand_in::TRANSCRIPT;
 use mc_rail_tests::terminal::key;
 use mc_rail_tests::wait_until;

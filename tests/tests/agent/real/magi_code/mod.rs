@@ -1,0 +1,6 @@
+//! The real magi-code, with real tools and a scripted model on loopback.
+
+mod model;
+mod prompts;
+mod stock;
+mod world;
