@@ -1,6 +1,6 @@
 //! One line of a summary log: Mission Control's record, with our additions under one key.
 
-use super::progress::Progress;
+use super::progress::{Position, Positions, Progress};
 use jiff::Timestamp;
 use log_text::redact;
 use plugin_api::{Entry, EntryKind, Location, PRIMARY, Session};
@@ -42,8 +42,12 @@ pub struct Payload {
     children: Vec<String>,
     /// The latest entries' texts.
     pub entries: Vec<String>,
-    #[serde(default, deserialize_with = "by_version")]
+    #[serde(default, deserialize_with = "by_version", skip_serializing_if = "Additions::is_none")]
     pub mc_rail: Additions,
+    /// The same, but with only the positions that moved. It has a key of its own so that the first
+    /// release, which would forget the others, reads the record as one of the built-in's.
+    #[serde(default, deserialize_with = "by_version", skip_serializing_if = "Additions::is_none")]
+    pub mc_rail_step: Additions,
 }
 
 #[derive(Default, Serialize)]
@@ -55,6 +59,12 @@ pub enum Additions {
     Ours(Box<Ours>),
     /// A later release did, in this format version.
     Newer(u64),
+}
+
+impl Additions {
+    fn is_none(&self) -> bool {
+        matches!(self, Additions::None)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -132,8 +142,29 @@ impl Checkpoint {
                 children,
                 entries,
                 mc_rail: Additions::Ours(Box::new(ours)),
+                mc_rail_step: Additions::None,
             },
         }
+    }
+
+    /// Leaves out the positions that are as in `before`, if Mission Control's keys alone tell all that is new.
+    pub fn shorten_to_step(&mut self, before: &Positions) {
+        let Payload { mc_rail: Additions::Ours(ours), children, .. } = &mut self.payload else { return };
+        let positions = &mut ours.progress.positions;
+        let has_moved = |source: &String, position: &Position| before.get(source) != Some(position);
+        let has_cursor = |source: &String| source == PRIMARY || children.contains(source);
+        if positions.len() > MAX_CHILDREN + 1
+            && ours.new.len() < MAX_TEXTS
+            && before.keys().all(|source| positions.contains_key(source))
+            && positions.iter().all(|(source, position)| !has_moved(source, position) || has_cursor(source))
+        {
+            positions.retain(|source, position| has_moved(source, position));
+            self.payload.mc_rail_step = std::mem::take(&mut self.payload.mc_rail);
+        }
+    }
+
+    pub fn is_step(&self) -> bool {
+        matches!(self.payload.mc_rail_step, Additions::Ours(_))
     }
 
     /// `None` for a torn, garbled or foreign line.
@@ -149,8 +180,8 @@ impl Checkpoint {
     }
 
     pub fn ours(&self) -> Option<&Ours> {
-        match &self.payload.mc_rail {
-            Additions::Ours(ours) => Some(ours),
+        match (&self.payload.mc_rail_step, &self.payload.mc_rail) {
+            (Additions::Ours(ours), _) | (_, Additions::Ours(ours)) => Some(ours),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use super::progress::{Position, Progress};
 use plugin_api::Entry;
 use std::sync::Arc;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     pub progress: Progress,
     /// The newest entries, oldest first.
@@ -18,6 +18,8 @@ pub struct Ledger {
     pub companion: Option<Companion>,
     /// Set once a record of a later format has been seen.
     pub newer_version: Option<u64>,
+    /// How many steps have followed the last record with all positions.
+    pub steps: usize,
     texts: Vec<String>,
 }
 
@@ -36,13 +38,21 @@ impl Ledger {
             recent.truncate(recent.partition_point(|entry| entry.number < first));
             recent.extend(checkpoint.entries(first, last));
         }
-        if checkpoint.ours().is_none() {
+        let is_step = checkpoint.is_step();
+        // A step's cursors make up for an earlier step that is damaged.
+        if is_step || checkpoint.ours().is_none() {
             self.adopt_cursors(&checkpoint);
         }
         let payload = checkpoint.payload;
-        match payload.mc_rail {
+        match if is_step { payload.mc_rail_step } else { payload.mc_rail } {
             Additions::Ours(ours) => {
-                (self.progress, self.companion, self.our_count) = (ours.progress, ours.companion, last)
+                let before = std::mem::replace(&mut self.progress, ours.progress);
+                if is_step {
+                    let moved = std::mem::replace(&mut self.progress.positions, before.positions);
+                    self.progress.positions.extend(moved);
+                }
+                self.steps = if is_step { self.steps + 1 } else { 0 };
+                (self.companion, self.our_count) = (ours.companion, last);
             }
             Additions::Newer(version) => self.newer_version = Some(version),
             Additions::None => {}

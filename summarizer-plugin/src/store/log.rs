@@ -161,7 +161,8 @@ fn resume_point(file: &File) -> io::Result<(u64, u64)> {
     let (mut point, mut newest) = ((0, 0), None);
     lines::backwards(file, |offset, checkpoint| {
         let Some(ours) = checkpoint.ours() else { return true };
-        let is_enough = ours.first_new() + MAX_TEXTS as u64 <= *newest.get_or_insert(ours.count);
+        let has_entries = ours.first_new() + MAX_TEXTS as u64 <= *newest.get_or_insert(ours.count);
+        let is_enough = has_entries && !checkpoint.is_step();
         if is_enough {
             point = (offset, ours.first_new() - 1);
         }

@@ -3,6 +3,7 @@
 mod built_in;
 mod crashes;
 mod faults;
+mod growth;
 mod observers;
 mod resuming;
 mod support;

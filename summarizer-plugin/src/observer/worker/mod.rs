@@ -17,6 +17,8 @@ use tokio::time::{Instant, sleep_until};
 
 /// No file event tells that a lock's holder has died.
 const POLL: Duration = Duration::from_millis(250);
+/// At the input's end, another observer's model gets this long after its last save to say more.
+const QUIET: Duration = Duration::from_secs(2);
 
 /// Returns after [`Message::Quit`].
 pub fn run(host: Host, mailbox: &Arc<Mailbox>, session: Session, settings: Settings) {
@@ -99,6 +101,7 @@ impl Worker {
                 }
             }
             self.take_role();
+            self.finish_alone();
             self.summarize();
             mailbox.show(self.shown());
 
@@ -170,6 +173,10 @@ impl Worker {
     }
 
     fn apply_config(&mut self) {
+        // A model's entries would be paid for, and not saved.
+        if self.store.detached().is_some() {
+            self.config.engine = Ok(Engine::Rules);
+        }
         self.backlog.tracker.audience = match &self.config.engine {
             Ok(Engine::Rules) => Audience::Rules,
             Ok(Engine::Model(model)) if model.prompt.is_some() => Audience::CustomPrompt,
@@ -187,15 +194,28 @@ impl Worker {
 
     /// Holds the locks for as long as there is something to write, and no longer.
     fn take_role(&mut self) {
-        if self.pause.is_none() && (self.switch.is_on() || self.switch.is_unsaved()) {
+        if self.wants_to_write() || self.pause.is_none() && self.switch.is_unsaved() {
             self.with_store(Store::claim);
             if self.store.role() == Role::Writer && self.switch.is_unsaved() {
                 self.save(Vec::new(), None);
             }
         }
-        if !self.switch.is_on() {
+        if !self.wants_to_write() {
             self.save_usage();
             self.store.release();
+        }
+    }
+
+    /// At the input's end the summary must be whole, though the observer that holds it may be stuck.
+    fn finish_alone(&mut self) {
+        let is_behind = matches!(self.store.role(), Role::BehindOurs | Role::BehindBuiltIn);
+        let uses_model = matches!(self.config.engine, Ok(Engine::Model(_)));
+        if is_behind && self.backlog.has_ended && (!uses_model || self.stirred_at.elapsed() >= QUIET) {
+            self.store.detach();
+            if uses_model {
+                self.apply_config();
+                self.give_up_backlog();
+            }
         }
     }
 

@@ -5,10 +5,6 @@ use crate::observer::mailbox::Shown;
 use crate::store::Role;
 use log_text::redact;
 use plugin_api::{State, Status};
-use std::time::Duration;
-
-/// At the input's end, another observer gets this long after its last save to say more.
-const QUIET: Duration = Duration::from_secs(2);
 
 impl Worker {
     pub(super) fn shown(&self) -> Shown {
@@ -22,8 +18,12 @@ impl Worker {
             _ => State::Waiting,
         };
         let (retry_at_ms, fault) = driver.retrying().unwrap_or_default();
-        let notice = match self.store.role() {
+        let (role, has_unsaved) = self.store.detached().unwrap_or((self.store.role(), false));
+        let notice = match role {
             _ if !self.switch.is_on() => "",
+            _ if has_unsaved => {
+                "Another summarizer holds this session, and is behind. The last entries are by rules, and not saved."
+            }
             Role::BehindOurs => "Another mc-rail is summarizing this session. These are its entries.",
             Role::BehindBuiltIn => "Mission Control's own summarizer is on. These are its entries.",
             Role::Viewer | Role::Writer => "",
@@ -31,7 +31,7 @@ impl Worker {
         let settled = match self.store.role() {
             _ if !self.wants_to_write() => true,
             Role::Writer => !self.backlog.is_stale && self.requests.is_idle(),
-            _ => !self.backlog.has_ended || self.stirred_at.elapsed() >= QUIET,
+            _ => !self.backlog.has_ended,
         };
         let standing = self.backlog.tracker.standing();
         let status = Status {
