@@ -133,7 +133,9 @@ impl Setup {
         &self.inputs.folders
     }
 
-    fn reload(&mut self) {
+    /// Reads the files now, whether or not a change was noticed. [`Setup::refresh`] tells what it found.
+    #[doc(hidden)]
+    pub fn reload(&mut self) {
         // The settings can name a file in a new folder, which must be watched before it is relied on.
         loop {
             let folders = self.watched_folders();

@@ -1,7 +1,9 @@
 //! The command line.
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use crate::connect::Connectable;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use host_shim::Overrides;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// A live summary of a coding agent's session: what changed, whether the tests pass, what failed.
@@ -16,6 +18,26 @@ pub struct Cli {
     pub options: Options,
     #[command(subcommand)]
     pub command: Option<Command>,
+}
+
+impl Cli {
+    /// Like `parse`, with two exceptions. All that follows `magi-code` is the agent's, our own options too.
+    /// And wrong usage of `hook` ends with status 0, because 2 would keep the agent from stopping.
+    pub fn read() -> Self {
+        let mut ours: Vec<OsString> = std::env::args_os().collect();
+        let commands = Cli::command();
+        let is_command =
+            |&at: &usize| ours[at - 1] != "--plugin" && commands.find_subcommand(&ours[at]).is_some();
+        let command = (1..ours.len()).find(is_command);
+        let is_hook = command.is_some_and(|at| ours[at] == "hook");
+        if let Some(at) = command.filter(|&at| ours[at] == "magi-code") {
+            ours.insert(at + 1, "--".into());
+        }
+        Cli::try_parse_from(ours).unwrap_or_else(|error| {
+            let _ = error.print();
+            std::process::exit(if is_hook { 0 } else { error.exit_code() })
+        })
+    }
 }
 
 #[derive(Args)]
@@ -107,11 +129,43 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Connect an agent: show the change to its settings and, once confirmed, make it
+    Setup {
+        agent: Connectable,
+        /// Make the change without asking
+        #[arg(long)]
+        yes: bool,
+        /// Undo it
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Run Mission Control, with the plugin's entries in its own Summary pane
+    MagiCode {
+        /// Passed on as they are
+        arguments: Vec<OsString>,
+    },
+    /// Only serve Mission Control's Summary pane, as a service would
+    Serve,
+    /// Take a hook's JSON on standard input, and send the agent back from a false claim
+    Hook {
+        /// The agent that calls
+        #[arg(value_parser = ["claude-code", "codex"])]
+        agent: String,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Runs risky plugin work in a child process.
     #[command(name = "__plugin-child", hide = true)]
     PluginChild { task: String, file: PathBuf },
+    /// Serves while the process that became magi-code lives.
+    #[command(name = "__serve-beside", hide = true)]
+    ServeBeside { parent: i32 },
+    /// Runs the plugin for one served session.
+    #[command(name = "__pane", hide = true)]
+    Pane {
+        #[arg(value_name = "SESSION")]
+        id: String,
+    },
 }
 
 #[derive(Subcommand)]

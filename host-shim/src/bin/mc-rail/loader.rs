@@ -1,7 +1,7 @@
 //! The library's plugin loader, as this program sets it up.
 
 use host_shim::plugins::{Loader, Probe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The loader with the child-process probe, the plugins beside the executable and the bundled summarizer.
 pub fn loader() -> Loader {
@@ -17,9 +17,12 @@ pub fn loader() -> Loader {
     loader
 }
 
-/// Runs this program again. On Linux that works even after an upgrade has replaced its file.
 pub fn probe() -> Probe {
+    Probe::new(this_program(), ["__plugin-child"])
+}
+
+/// For running this program again. On Linux that works even after an upgrade has replaced its file.
+pub fn this_program() -> PathBuf {
     let running = Path::new("/proc/self/exe");
-    let program = if running.exists() { running.into() } else { std::env::current_exe().unwrap_or_default() };
-    Probe::new(program, ["__plugin-child"])
+    if running.exists() { running.into() } else { std::env::current_exe().unwrap_or_default() }
 }

@@ -1,22 +1,26 @@
 //! `mc-rail`: the terminal host and its commands.
 //!
 //! `cli` reads the arguments, `commands` and `screen` do the work, and `agent` speaks to magi-code
-//! for the screen. `loader` adds the bundled summarizer to the library's plugin loader.
+//! for the screen. `connect` changes an agent's settings so that it reaches `serve`, which fills stock
+//! Mission Control's Summary pane, or the `guard`. `loader` adds the bundled summarizer to the library's plugin loader.
 
 mod agent;
 mod cli;
 mod commands;
+mod connect;
+mod guard;
 mod loader;
 mod screen;
+mod serve;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use cli::{Cli, Command};
 use host_shim::{Folders, sessions, text};
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Cli::read()) else { return ExitCode::SUCCESS };
     // A reader such as `head` has seen enough.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
@@ -33,6 +37,15 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     // That child's parent reports its crashes.
     if !matches!(command, Some(Command::PluginChild { .. })) {
         host_shim::plugins::report_crashes(screen::restore_terminal);
+    }
+    // No fault of ours may stand in an agent's way, so these two look for the folders themselves.
+    match command {
+        Some(Command::Hook { .. }) => {
+            commands::hook::run(options);
+            return Ok(());
+        }
+        Some(Command::MagiCode { arguments }) => return commands::magi_code::run(&options, &arguments),
+        _ => {}
     }
     let folders = Folders::from_env()?;
     let Some(command) = command else {
@@ -61,6 +74,11 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Plugin(command) => commands::plugin::run(folders, &options, command),
         Command::Trust { yes, revoke } => commands::trust::run(&folders, yes, revoke),
         Command::Doctor { target } => commands::doctor::run(folders, &options, &target),
+        Command::Setup { agent, yes, remove } => commands::setup::run(&folders, agent, yes, remove),
+        Command::Serve => commands::serve::run(folders, &options),
+        Command::ServeBeside { parent } => commands::serve::run_beside(folders, &options, parent),
+        Command::Pane { id } => commands::serve::run_pane(folders, &options, &id),
+        Command::Hook { .. } | Command::MagiCode { .. } => unreachable!("these were run above"),
         Command::PluginChild { task, file } => commands::plugin::run_child(&task, &file),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -2,8 +2,11 @@
 
 use super::{Wakes, notify, print_table, problem_of};
 use crate::cli::{Options, Target};
+use crate::connect::Connectable;
+use crate::guard::Mode;
 use crate::loader::loader;
 use anyhow::{bail, ensure};
+use clap::ValueEnum;
 use host_shim::plugins::Library;
 use host_shim::sessions::{self, Feed, FeedOptions, Session};
 use host_shim::settings::{Trust, TrustState};
@@ -35,6 +38,16 @@ pub fn run(folders: Folders, options: &Options, target: &Target) -> anyhow::Resu
             details.extend((!status.notice.is_empty()).then(|| Detail::new("Notice", status.notice, "")));
         }
         Err(problem) => problems.push(problem.to_string()),
+    }
+    for agent in Connectable::value_variants() {
+        let connection = agent.connection(setup.folders());
+        details.push(Detail::new(agent.label(), connection.state, ""));
+        problems.extend(connection.problem);
+    }
+    match Mode::read(setup.folders()) {
+        Ok(mode) => details.push(Detail::new("Guard", mode.describe(), "")),
+        Err(problem) if setup.plugin_settings().problem.is_empty() => problems.push(problem.to_string()),
+        Err(_) => {}
     }
     let row = |Detail { label, value, origin }| {
         [label, if origin.is_empty() { value } else { format!("{value} (from {origin})") }]

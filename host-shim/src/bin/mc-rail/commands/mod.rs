@@ -1,14 +1,19 @@
 //! One module for each subcommand, and what they share.
 
 pub mod brief;
+mod confirm;
 pub mod demo;
 pub mod doctor;
 mod evidence;
 pub mod files;
+pub mod hook;
+pub mod magi_code;
 mod markdown;
 mod output;
 pub mod plugin;
+pub mod serve;
 pub mod sessions;
+pub mod setup;
 pub mod summarize;
 pub mod trust;
 

@@ -1,10 +1,11 @@
 //! `mc-rail trust`.
 
-use anyhow::{bail, ensure};
+use super::confirm::confirm;
+use anyhow::bail;
 use host_shim::Folders;
 use host_shim::settings::{Trust, TrustState};
 use host_shim::text::one_line;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 pub fn run(folders: &Folders, yes: bool, revoke: bool) -> anyhow::Result<()> {
     let trust = Trust::of(folders);
@@ -37,18 +38,9 @@ pub fn run(folders: &Folders, yes: bool, revoke: bool) -> anyhow::Result<()> {
         TrustState::Changed => writeln!(out, "This is not what you approved before.")?,
         _ => {}
     }
-    ensure!(yes || confirmed()?, "Nothing was approved.");
+    if !yes {
+        confirm("Approve?", "Nothing was approved")?;
+    }
     trust.approve()?;
     Ok(writeln!(out, "Approved, until any of this changes.")?)
-}
-
-fn confirmed() -> anyhow::Result<bool> {
-    ensure!(
-        io::stdin().is_terminal(),
-        "Nothing was approved, because there is no terminal to ask on. Add --yes."
-    );
-    write!(io::stderr(), "Approve? [y/N] ")?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -1,0 +1,54 @@
+//! `mc-rail hook`. Whatever goes wrong, it ends soon and with status 0, which lets the agent stop.
+
+use super::{notify, write_json};
+use crate::cli::Options;
+use crate::guard::input::{Input, Moment};
+use crate::guard::{self, Mode, Objection};
+use crate::loader::loader;
+use anyhow::Context;
+use host_shim::sessions::Session;
+use host_shim::{Folders, Setup};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, thread};
+
+/// Two seconds, less the program's own start and end.
+const PATIENCE: Duration = Duration::from_millis(1800);
+
+pub fn run(options: Options) {
+    let (sender, answer) = mpsc::channel();
+    let _ = thread::Builder::new().spawn(move || sender.send(respond(&options)));
+    let fault = match answer.recv_timeout(PATIENCE) {
+        Ok(Ok(Some(objection))) => return drop(write_json(&mut io::stdout(), &objection)),
+        Ok(Ok(None)) => return,
+        Ok(Err(error)) => format!("{error:#}"),
+        Err(RecvTimeoutError::Timeout) => "The guard took two seconds.".into(),
+        Err(RecvTimeoutError::Disconnected) => "The guard failed.".into(),
+    };
+    notify(&format!("{}. The agent goes on unchecked.", fault.trim_end_matches('.')));
+}
+
+fn respond(options: &Options) -> anyhow::Result<Option<Objection>> {
+    let input = Input::read(io::stdin().lock())?.context("There is no hook's JSON on standard input")?;
+    let folders = Folders::from_env()?;
+    let Some(log) = &input.transcript_path else { return Ok(None) };
+    match (input.hook_event_name, input.last_assistant_message) {
+        (Moment::Stop, Some(reply)) if !reply.trim().is_empty() => {
+            let mode = Mode::read(&folders)?;
+            if mode == Mode::Off {
+                return Ok(None);
+            }
+            let session = Session::open(log)?;
+            let setup = Setup::new(folders_of(&session, folders), options.overrides(), loader());
+            guard::judge(&setup, &session, &reply, mode, input.stop_hook_active == Some(true))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The agent may have changed directory, but the plugin is that of the session's project.
+fn folders_of(session: &Session, folders: Folders) -> Folders {
+    let project =
+        Some(session.directory.clone()).filter(|directory| directory.is_absolute() && directory.is_dir());
+    Folders { project: project.unwrap_or(folders.project), ..folders }
+}
