@@ -25,7 +25,9 @@ impl Cli {
     /// And wrong usage of `hook` ends with status 0, because 2 would keep the agent from stopping.
     pub fn read() -> Self {
         let mut ours: Vec<OsString> = std::env::args_os().collect();
-        let commands = Cli::command();
+        let mut commands = Cli::command();
+        // Adds `help`.
+        commands.build();
         let is_command =
             |&at: &usize| ours[at - 1] != "--plugin" && commands.find_subcommand(&ours[at]).is_some();
         let command = (1..ours.len()).find(is_command);
