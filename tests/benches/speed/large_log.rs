@@ -1,6 +1,6 @@
-//! A full pass over a large log, its memory, and resuming it.
+//! A full pass over a large log, its brief, its memory, and resuming it.
 
-use crate::measure::{self, Row, median, time, until};
+use crate::measure::{self, Row, median, medians, time, until};
 use crate::recordings;
 use mc_rail_tests::artifacts;
 use mc_rail_tests::log::Log;
@@ -48,13 +48,11 @@ pub fn run() -> Vec<Row> {
         command
     };
     let jq = || peer("jq", &["-c", ".event_type"]);
-    let [memory, jq_memory] = [full_pass(&sandbox, &log), jq()].map(|mut it| measure::peak_memory(&mut it));
-    // In turns, so that a change in the machine's load falls on all three.
-    let round =
-        |_| [full_pass(&sandbox, &log), jq(), peer("wc", &["-l"])].map(|mut it| measure::run(&mut it));
-    let rounds: Vec<_> = (0..RUNS).map(round).collect();
-    let [ours, jq, wc] =
-        [0, 1, 2].map(|who| median(&rounds.iter().map(|round| round[who]).collect::<Vec<_>>()));
+    let brief = || sandbox.command(&["brief", log.arg()]);
+    let [memory, brief_memory, jq_memory] =
+        [full_pass(&sandbox, &log), brief(), jq()].map(|mut it| measure::peak_memory(&mut it));
+    let [ours, brief, jq, wc] =
+        medians(RUNS, || [full_pass(&sandbox, &log), brief(), jq(), peer("wc", &["-l"])]);
     // With no plugin file beside it, the program uses its bundled copy, as after `cargo install`.
     let alone = sandbox.bin.join("mc-rail");
     std::fs::copy(artifacts::binary(), &alone).unwrap();
@@ -78,8 +76,19 @@ pub fn run() -> Vec<Row> {
                 time(ours)
             ),
             peer: format!("`jq -c .event_type` {}; `wc -l` {}", time(jq), time(wc)),
-            target: "5 times as fast as `jq`",
-            met: speedup >= 5.0,
+            target: "7 times as fast as `jq`",
+            met: speedup >= 7.0,
+        },
+        Row {
+            work: "The brief of that log",
+            result: format!(
+                "{}: {:.1} times as fast as `jq`, in {brief_memory:.0} MB",
+                time(brief),
+                jq.div_duration_f64(brief)
+            ),
+            peer: format!("`jq` {}", time(jq)),
+            target: "10 times as fast as `jq`",
+            met: brief * 10 <= jq,
         },
         Row {
             work: "Peak memory",

@@ -1,4 +1,4 @@
-//! `cargo bench -p mc-rail-tests [NAME]` prints the table in docs/performance.md. Needs Linux, `jq`,
+//! `cargo bench -p mc-rail-tests [PART…]` prints the table in docs/performance.md. Needs Linux, `jq`,
 //! `cc` and 1.2 GB in the temporary folder.
 
 mod hooks;
@@ -6,17 +6,20 @@ mod large_log;
 mod live;
 mod measure;
 mod recordings;
+mod scale;
 
 use measure::Row;
 
 type Part = fn() -> Vec<Row>;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: &[(&str, Part)] = &[
     ("large-log", large_log::run),
     ("latency", live::latency),
     ("idle", live::idle),
     ("hooks", hooks::run),
     ("subagents", live::subagents),
+    ("many-subagents", scale::subagents),
+    ("many-sessions", scale::sessions),
 ];
 
 fn main() {
@@ -30,12 +33,16 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let filter = arguments.iter().find(|argument| !argument.starts_with('-'));
+    let wanted: Vec<&str> =
+        arguments.iter().map(String::as_str).filter(|name| !name.starts_with('-')).collect();
+    let names: Vec<&str> = PARTS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+        eprintln!("There is no part named {unknown}. Name any of: {}.", names.join(", "));
+        std::process::exit(2);
+    }
     mc_rail_tests::artifacts::binary();
     println!("| Work | mc-rail | Beside it | Target | Met |\n|---|---|---|---|---|");
-    for (_, part) in
-        PARTS.iter().filter(|(name, _)| filter.is_none_or(|filter| name.contains(filter.as_str())))
-    {
+    for (_, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name)) {
         for Row { work, result, peer, target, met } in part() {
             println!("| {work} | {result} | {peer} | {target} | {} |", if met { "yes" } else { "**no**" });
         }

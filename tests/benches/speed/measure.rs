@@ -55,6 +55,20 @@ pub fn run(command: &mut Command) -> Duration {
     began.elapsed()
 }
 
+/// Each command's median time. They run in turns, so that a change in the machine's load falls on all.
+pub fn medians<const N: usize>(runs: usize, commands: impl Fn() -> [Command; N]) -> [Duration; N] {
+    let rounds: Vec<_> = (0..runs).map(|_| commands().map(|mut command| run(&mut command))).collect();
+    std::array::from_fn(|who| median(&rounds.iter().map(|round| round[who]).collect::<Vec<_>>()))
+}
+
+/// What all of a process's threads have used so far.
+pub fn processor_time(pid: u32) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    // The user's and the system's share, in hundredths of a second, counted from the field after the name.
+    let shares = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+    shares.map(|ticks| Duration::from_millis(10 * ticks.parse::<u64>().unwrap())).sum()
+}
+
 /// In MB, from a run of its own, because watching takes a share of the cores. The kernel's figure at
 /// exit would include this process's own memory, from before the exec.
 pub fn peak_memory(command: &mut Command) -> f64 {
