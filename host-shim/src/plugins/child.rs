@@ -1,8 +1,8 @@
 //! The child's side of a [`Probe`](super::Probe).
 
 use super::check;
-use super::probe::{LOAD, Message};
-use super::table::Table;
+use super::probe::{ChildMessage, LOAD};
+use super::table::CheckedTable;
 use rustix::process::{self, Resource, Rlimit, Signal};
 use serde::Serialize;
 use std::io::{self, Read, Write};
@@ -25,14 +25,14 @@ pub fn run_child(task: &str, file: &Path) -> io::Result<()> {
         process::kill_process(process::getpid(), Signal::KILL)
     });
     if task == LOAD {
-        return send(&parent, &Message::Done(Table::open(file).map(drop)));
+        return send(&parent, &ChildMessage::Done(CheckedTable::open(file).map(drop)));
     }
     // If the parent is gone, the lifeline ends this process.
-    let entering = |place: &str| _ = send(&parent, &Message::<()>::Entering(place.into()));
+    let entering = |place: &str| _ = send(&parent, &ChildMessage::<()>::Entering(place.into()));
     let verdict = check::run_case(task, file, &entering).ok_or(io::ErrorKind::InvalidInput)?;
-    send(&parent, &Message::Done(verdict))
+    send(&parent, &ChildMessage::Done(verdict))
 }
 
-fn send<T: Serialize>(mut parent: &UnixStream, message: &Message<T>) -> io::Result<()> {
+fn send<T: Serialize>(mut parent: &UnixStream, message: &ChildMessage<T>) -> io::Result<()> {
     parent.write_all((serde_json::to_string(message)? + "\n").as_bytes())
 }

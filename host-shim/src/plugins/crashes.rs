@@ -2,7 +2,7 @@
 //!
 //! The handlers run in a process that may be corrupt, so they allocate nothing.
 
-use super::table::Table;
+use super::table::CheckedTable;
 use crate::text::one_line;
 use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, c_int, c_void};
 use std::io::{self, IsTerminal};
@@ -50,7 +50,7 @@ pub fn report_crashes(tidy_up: fn()) {
     }
 }
 
-pub(super) fn note_loaded(table: &Table, name: &str, file: &Path) {
+pub(super) fn note_loaded(table: &CheckedTable, name: &str, file: &Path) {
     if let Some(base) = base_of(table.hooks.create as *const c_void).filter(|_| TIDY_UP.get().is_some()) {
         // The first walk loads the unwinder, which allocates.
         return_addresses(&mut [ptr::null_mut()]);

@@ -1,4 +1,4 @@
-use super::table::Table;
+use super::table::CheckedTable;
 use super::{PluginError, names};
 use crate::Folders;
 use plugin_api::abi::McPlugin;
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub struct Library {
     pub(super) name: String,
     pub(super) identity: u128,
-    pub(super) table: Table,
+    pub(super) table: CheckedTable,
 }
 
 impl Library {
@@ -27,7 +27,7 @@ impl Library {
     /// `table` and its hooks keep the contract of what `mc_plugin_entry` returns.
     pub unsafe fn from_raw(name: &str, table: *const McPlugin) -> Result<Library, PluginError> {
         // SAFETY: the caller's promise.
-        let checked = unsafe { Table::read(table) }.map_err(|defect| defect.of(name))?;
+        let checked = unsafe { CheckedTable::read(table) }.map_err(|defect| defect.of(name))?;
         Ok(Library { name: name.to_owned(), identity: table.addr() as u128, table: checked })
     }
 

@@ -1,5 +1,5 @@
 use super::error::Defect;
-use super::table::Table;
+use super::table::CheckedTable;
 use super::{Image, Library, PluginError, Probe, crashes, names};
 use crate::disk::Stamp;
 use std::collections::HashMap;
@@ -11,12 +11,12 @@ pub struct Loader {
     probe: Option<Probe>,
     folder: Option<PathBuf>,
     bundled: Vec<Library>,
-    tables: HashMap<u128, Table>,
+    tables: HashMap<u128, CheckedTable>,
     /// The last result for each file, so that an unchanged one is neither read nor probed again.
-    attempts: HashMap<PathBuf, Attempt>,
+    attempts: HashMap<PathBuf, LastLoad>,
 }
 
-struct Attempt {
+struct LastLoad {
     stamp: Option<Stamp>,
     sha256: Option<String>,
     result: Result<Library, PluginError>,
@@ -54,7 +54,7 @@ impl Loader {
     ) -> Result<Library, PluginError> {
         let stamp = Stamp::of(file);
         let current =
-            |last: &&Attempt| stamp.is_some() && last.stamp == stamp && last.sha256.as_deref() == sha256;
+            |last: &&LastLoad| stamp.is_some() && last.stamp == stamp && last.sha256.as_deref() == sha256;
         if let Some(last) = self.attempts.get(file).filter(current) {
             return last.result.clone();
         }
@@ -66,7 +66,7 @@ impl Loader {
         });
         let result =
             image.map_err(|defect| defect.of(file.display())).and_then(|image| self.load_image(&image, file));
-        let attempt = Attempt { stamp, sha256: sha256.map(str::to_owned), result: result.clone() };
+        let attempt = LastLoad { stamp, sha256: sha256.map(str::to_owned), result: result.clone() };
         self.attempts.insert(file.to_owned(), attempt);
         result
     }
@@ -96,11 +96,11 @@ impl Loader {
         &self.bundled
     }
 
-    fn open(&self, image: &Image) -> Result<Table, Defect> {
+    fn open(&self, image: &Image) -> Result<CheckedTable, Defect> {
         image.inspect()?;
         if let Some(probe) = &self.probe {
             probe.try_loading(&image.path)?;
         }
-        Table::open(&image.path)
+        CheckedTable::open(&image.path)
     }
 }

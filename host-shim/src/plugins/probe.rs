@@ -22,7 +22,7 @@ pub(super) const LOAD: &str = "load";
 
 /// One line from the child. They travel over its standard input, a socket, because a plugin may print.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Message<T> {
+pub(super) enum ChildMessage<T> {
     /// What the child does next, so that a crash can be placed.
     Entering(String),
     Done(T),
@@ -95,8 +95,8 @@ fn listen<T: DeserializeOwned>(socket: &UnixStream, place: &mut Option<String>) 
     let mut reader = BufReader::new(socket);
     while let Some(line) = reader.by_ref().take(MAX_MESSAGE).lines().next() {
         match serde_json::from_str(&line?)? {
-            Message::Entering(next) => *place = Some(next),
-            Message::Done(result) => return Ok(Some(result)),
+            ChildMessage::Entering(next) => *place = Some(next),
+            ChildMessage::Done(result) => return Ok(Some(result)),
         }
     }
     Ok(None)

@@ -24,7 +24,7 @@ pub(super) type Create = unsafe extern "C" fn(*const McHost, *const McSession, *
 
 /// A checked table. Its code is never unloaded, because a plugin's threads may outlive its instances.
 #[derive(Clone)]
-pub(super) struct Table {
+pub(super) struct CheckedTable {
     pub version: String,
     pub description: String,
     pub hooks: Hooks,
@@ -43,7 +43,7 @@ pub(super) struct Hooks {
     pub brief: Option<unsafe extern "C" fn(*mut (), *const McBriefCanvas) -> i32>,
 }
 
-impl Table {
+impl CheckedTable {
     /// Runs the library's code, so the user must have chosen or approved it.
     pub fn open(private_copy: &Path) -> Result<Self, Defect> {
         // SAFETY: native code cannot be checked; the user vouches for it. RTLD_NOW finds a missing
@@ -57,7 +57,7 @@ impl Table {
         // SAFETY: the header declares the symbol with this type.
         let entry = unsafe { library.get::<EntryPoint>("mc_plugin_entry") }.map_err(|_| Defect::NoEntry)?;
         // SAFETY: the user vouches for the library.
-        unsafe { Table::read(entry()) }
+        unsafe { CheckedTable::read(entry()) }
     }
 
     /// # Safety
@@ -97,7 +97,7 @@ impl Table {
         };
         // SAFETY: by the contract, both are null or end in NUL.
         let (version, description) = unsafe { (label(v1.version, 40), label(v1.description, 200)) };
-        Ok(Table { version, description, hooks })
+        Ok(CheckedTable { version, description, hooks })
     }
 }
 

@@ -1,12 +1,12 @@
 //! Chooses the engine and, for the model engine, the provider, model and reasoning level.
 
-use super::options::{self, Options, Wish};
+use super::options::{self, SummarizerOptions, Wish};
 use super::routes;
 use super::tree::{DEFAULT, Tree, not_among};
 use crate::provider::{Capabilities, Credentials, Level, Provider, Route, Thinking};
 use plugin_api::{Detail, Selection, Session};
 
-pub enum Choice {
+pub enum EngineChoice {
     /// With the reason why `auto` did not take a model.
     Rules(Option<&'static str>),
     Model(Box<Provider>),
@@ -16,20 +16,20 @@ pub struct Chooser<'a> {
     pub session: &'a Session,
     pub active: &'a Selection,
     pub tree: &'a Tree,
-    pub options: &'a Options<'a>,
+    pub options: &'a SummarizerOptions<'a>,
     /// Gains a row for each thing decided, so `doctor` shows how far a failed choice came.
     pub details: &'a mut Vec<Detail>,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn choose(mut self, credentials: Credentials) -> Result<Choice, String> {
+    pub fn choose(mut self, credentials: Credentials) -> Result<EngineChoice, String> {
         let is_wanted = self.options.engine == Wish::Model || self.options.provider.is_some();
         if self.options.engine == Wish::Rules {
-            return Ok(Choice::Rules(None));
+            return Ok(EngineChoice::Rules(None));
         }
         // Another agent's user never agreed to send their work to Mission Control's provider.
         if !is_wanted && self.session.agent != "mission-control" {
-            return Ok(Choice::Rules(Some("no provider chosen")));
+            return Ok(EngineChoice::Rules(Some("no provider chosen")));
         }
         let id = self.options.provider.unwrap_or(self.active_provider());
         let route = routes::route(self.tree, &credentials.environment, id, &self.session.id)?;
@@ -37,7 +37,7 @@ impl<'a> Chooser<'a> {
             return if is_wanted {
                 Err(self.unknown_provider(id))
             } else {
-                Ok(Choice::Rules(Some("unknown provider")))
+                Ok(EngineChoice::Rules(Some("unknown provider")))
             };
         };
         self.note(
@@ -54,7 +54,7 @@ impl<'a> Chooser<'a> {
             Err(reason) => self.note("Credentials", reason, ""),
         }
         if !is_wanted && login.is_err() {
-            return Ok(Choice::Rules(Some("no credentials")));
+            return Ok(EngineChoice::Rules(Some("no credentials")));
         }
         self.note(
             "Route",
@@ -63,7 +63,7 @@ impl<'a> Chooser<'a> {
         );
         let model = self.model(id, &route)?;
         let thinking = self.thinking(id, &route, &model);
-        Ok(Choice::Model(Box::new(Provider { id: id.into(), model, route, thinking, credentials })))
+        Ok(EngineChoice::Model(Box::new(Provider { id: id.into(), model, route, thinking, credentials })))
     }
 
     fn active_provider(&self) -> &'a str {

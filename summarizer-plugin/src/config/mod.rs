@@ -8,9 +8,9 @@ mod tests;
 mod tree;
 
 use crate::provider::{Credentials, Environment, Provider};
-use choice::{Choice, Chooser};
+use choice::{Chooser, EngineChoice};
 use log_text::redact;
-use options::Options;
+use options::SummarizerOptions;
 use plugin_api::{Detail, Session, Settings};
 use std::sync::Arc;
 use tree::{DEFAULT, Tree};
@@ -47,7 +47,7 @@ impl Config {
         let tree = Tree::new(settings);
         let credentials = Credentials::new(&session.home, environment);
         credentials.remember_all(routes::key_variables(&tree));
-        let options = Options::read(&tree);
+        let options = SummarizerOptions::read(&tree);
         let mut details = Vec::new();
         let choice = if !settings.problem.is_empty() {
             Err(settings.problem.clone())
@@ -64,15 +64,15 @@ impl Config {
             .choose(credentials)
         };
         let label = match &choice {
-            Ok(Choice::Rules(None)) => "rules".into(),
-            Ok(Choice::Rules(Some(why))) => format!("rules ({why})"),
-            Ok(Choice::Model(provider)) => format!("model {}", provider.model),
+            Ok(EngineChoice::Rules(None)) => "rules".into(),
+            Ok(EngineChoice::Rules(Some(why))) => format!("rules ({why})"),
+            Ok(EngineChoice::Model(provider)) => format!("model {}", provider.model),
             Err(_) => "none (bad setting)".into(),
         };
 
         let row = |label, value: String, key| Detail::new(label, value, tree.origin(key).unwrap_or(DEFAULT));
         details.insert(0, row("Engine", label.clone(), options::ENGINE));
-        if let Ok(Choice::Model(_)) = choice {
+        if let Ok(EngineChoice::Model(_)) = choice {
             let prompt = options
                 .prompt
                 .as_ref()
@@ -91,8 +91,8 @@ impl Config {
             auto_start: options.auto_start,
             max_tokens: options.max_tokens,
             engine: match choice {
-                Ok(Choice::Rules(_)) => Ok(Engine::Rules),
-                Ok(Choice::Model(provider)) => Ok(Engine::Model(Box::new(ModelConfig {
+                Ok(EngineChoice::Rules(_)) => Ok(Engine::Rules),
+                Ok(EngineChoice::Model(provider)) => Ok(Engine::Model(Box::new(ModelConfig {
                     provider: Arc::from(provider),
                     prompt: options.prompt,
                 }))),

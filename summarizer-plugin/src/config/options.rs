@@ -38,7 +38,7 @@ pub enum Wish {
     Model,
 }
 
-pub struct Options<'a> {
+pub struct SummarizerOptions<'a> {
     pub auto_start: bool,
     pub engine: Wish,
     pub max_tokens: u64,
@@ -53,7 +53,7 @@ pub struct Options<'a> {
     pub errors: Vec<String>,
 }
 
-impl<'a> Options<'a> {
+impl<'a> SummarizerOptions<'a> {
     pub fn read(tree: &'a Tree) -> Self {
         fn kept<T>(errors: &mut Vec<String>, result: Result<Option<T>, String>) -> Option<T> {
             result.map_err(|error| errors.push(error)).ok().flatten()
@@ -61,7 +61,7 @@ impl<'a> Options<'a> {
         let mut errors = Vec::from_iter(tree.object(SECTION).err());
         let max_tokens =
             tree.read(MAX_TOKENS, "a whole number such as 500000, or 0 for no cap", whole_number);
-        Options {
+        SummarizerOptions {
             auto_start: kept(&mut errors, auto_start(tree)).unwrap_or(false),
             engine: match kept(&mut errors, tree.choice(ENGINE, &["auto", "rules", "model"])) {
                 Some("rules") => Wish::Rules,

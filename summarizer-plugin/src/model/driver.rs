@@ -5,7 +5,7 @@ use super::schedule::Schedule;
 use super::{Batch, entries, parse};
 use crate::config::ModelConfig;
 use crate::facts::Urgency;
-use crate::provider::{Fault, Reply};
+use crate::provider::{Completion, Fault};
 use futures_util::future::BoxFuture;
 use plugin_api::Entry;
 use std::time::Duration;
@@ -83,7 +83,7 @@ impl Driver {
             (batch.facts.to_vec(), batch.previous.to_vec(), batch.standing.clone());
         let (provider, deadline) = (config.provider.clone(), Instant::now() + TIME_LIMIT);
         let answer = Box::pin(async move {
-            let mut reply = Reply::default();
+            let mut reply = Completion::default();
             let asking = async { provider.ask(&login?, &prompt, &mut reply).await };
             let asked = timeout_at(deadline, asking).await.unwrap_or_else(|_| {
                 let cause =

@@ -2,8 +2,8 @@
 
 use super::failure::Failure;
 use super::rejection::Rejection;
-use super::wire::{self, Question};
-use super::{Level, Reply};
+use super::wire::{self, Inquiry};
+use super::{Completion, Level};
 use log_text::excerpt;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
@@ -26,9 +26,9 @@ fn bills_elsewhere(name: &str) -> bool {
     }
 }
 
-pub async fn exchange(question: &Question<'_>, reply: &mut Reply) -> Result<(), Failure> {
-    let program = &question.login.program;
-    let output = run(program, question).await.map_err(|error| {
+pub async fn exchange(inquiry: &Inquiry<'_>, reply: &mut Completion) -> Result<(), Failure> {
+    let program = &inquiry.login.program;
+    let output = run(program, inquiry).await.map_err(|error| {
         Failure::Local(format!(
             "{} could not be run: {error}. Check that `claude -p` works.",
             program.display()
@@ -61,19 +61,19 @@ pub async fn exchange(question: &Question<'_>, reply: &mut Reply) -> Result<(), 
     reply.push(text)
 }
 
-async fn run(program: &Path, question: &Question<'_>) -> io::Result<Output> {
+async fn run(program: &Path, inquiry: &Inquiry<'_>) -> io::Result<Output> {
     let folder = tempfile::Builder::new().prefix("mc-rail-").tempdir()?;
     let (prompt_file, empty) = (folder.path().join("prompt"), folder.path().join("empty"));
-    std::fs::write(&prompt_file, &question.prompt.system)?;
+    std::fs::write(&prompt_file, &inquiry.prompt.system)?;
     std::fs::create_dir(&empty)?;
 
     let mut command = Command::new(program);
     command
-        .args(["-p", "--model", question.model, "--output-format", "json", "--system-prompt-file"])
+        .args(["-p", "--model", inquiry.model, "--output-format", "json", "--system-prompt-file"])
         .arg(prompt_file);
     command.args(["--tools", "", "--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"]);
     command.args(["--max-turns", "1", "--permission-mode", "dontAsk", "--no-session-persistence"]);
-    match question.thinking.effort {
+    match inquiry.thinking.effort {
         Some(Level::Off) => _ = command.env("MAX_THINKING_TOKENS", "0"),
         Some(level) => _ = command.args(["--effort", level.wire_name()]),
         None => {}
@@ -92,7 +92,7 @@ async fn run(program: &Path, question: &Question<'_>) -> io::Result<Output> {
     let write = async {
         if let Some(mut stdin) = stdin {
             // A program that quits without reading explains itself in its output.
-            let _ = stdin.write_all(question.prompt.user.as_bytes()).await;
+            let _ = stdin.write_all(inquiry.prompt.user.as_bytes()).await;
         }
     };
     let wait = async {

@@ -10,7 +10,7 @@ pub struct Prompt {
 
 /// What has arrived of an answer.
 #[derive(Debug, Default)]
-pub struct Reply {
+pub struct Completion {
     pub text: String,
     /// Reasoning that came apart from the text. It is paid for, but never kept.
     pub(super) thinking_bytes: usize,
@@ -20,7 +20,7 @@ pub struct Reply {
     pub(super) complete: bool,
 }
 
-impl Reply {
+impl Completion {
     pub(super) fn push(&mut self, text: &str) -> Result<(), Failure> {
         self.text.push_str(text);
         match self.text.len() {
@@ -49,9 +49,9 @@ mod tests {
     #[test]
     fn tokens_are_estimated_only_where_the_server_is_silent() {
         let prompt = Prompt { system: "s".repeat(100), user: "u".repeat(300) };
-        assert_eq!(Reply::default().tokens(&prompt), 0);
-        let reply = Reply { text: "t".repeat(10), thinking_bytes: 30, ..Reply::default() };
+        assert_eq!(Completion::default().tokens(&prompt), 0);
+        let reply = Completion { text: "t".repeat(10), thinking_bytes: 30, ..Completion::default() };
         assert_eq!(reply.tokens(&prompt), 110);
-        assert_eq!(Reply { input_tokens: Some(7), output_tokens: Some(0), ..reply }.tokens(&prompt), 17);
+        assert_eq!(Completion { input_tokens: Some(7), output_tokens: Some(0), ..reply }.tokens(&prompt), 17);
     }
 }

@@ -1,10 +1,10 @@
 //! Sends one request and reads its event stream.
 
-use super::Reply;
+use super::Completion;
 use super::certificates::named_authorities;
 use super::failure::Failure;
 use super::rejection::Rejection;
-use super::wire::{Next, Request};
+use super::wire::{HttpRequest, Next};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use once_cell::sync::OnceCell;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
@@ -31,12 +31,12 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
-pub async fn exchange(request: Request, reply: &mut Reply) -> Result<(), Failure> {
+pub async fn exchange(request: HttpRequest, reply: &mut Completion) -> Result<(), Failure> {
     let response = send(&request).await?;
     if !response.status().is_success() {
         return Err(Failure::Rejected(rejection(response).await));
     }
-    let decode = |event: &Value, reply: &mut Reply| match event {
+    let decode = |event: &Value, reply: &mut Completion| match event {
         _ if !event["error"].is_null() || event["type"] == "error" || event["object"] == "error" => {
             Err(Failure::Rejected(Rejection::from_json(event)))
         }
@@ -65,8 +65,8 @@ pub async fn exchange(request: Request, reply: &mut Reply) -> Result<(), Failure
 async fn read_events(
     response: Response,
     body: &mut Vec<u8>,
-    reply: &mut Reply,
-    decode: impl Fn(&Value, &mut Reply) -> Result<Next, Failure>,
+    reply: &mut Completion,
+    decode: impl Fn(&Value, &mut Completion) -> Result<Next, Failure>,
 ) -> Result<(), Failure> {
     let chunks = response.bytes_stream().map_err(io::Error::other).map(|chunk| {
         let chunk = chunk?;
@@ -101,7 +101,7 @@ async fn read_events(
     Ok(())
 }
 
-async fn send(request: &Request) -> Result<Response, Failure> {
+async fn send(request: &HttpRequest) -> Result<Response, Failure> {
     let mut builder = client(&request.url)?
         .post(request.url.clone())
         .header(ACCEPT, "text/event-stream")

@@ -2,27 +2,27 @@
 
 mod certificates;
 mod claude;
+mod completion;
 mod credentials;
 mod failure;
 mod fault;
 mod http;
 mod reasoning;
 mod rejection;
-mod reply;
 mod route;
 mod subject;
 mod wire;
 
+pub use completion::{Completion, Prompt};
 pub use credentials::{Credentials, Environment, Login};
 pub use fault::Fault;
 pub use http::is_loopback;
 pub use reasoning::{Capabilities, Level, Thinking};
-pub use reply::{Prompt, Reply};
 pub use route::{Api, Custom, Route};
 
 use failure::Failure;
 use rejection::Rejection;
-use wire::Question;
+use wire::Inquiry;
 
 /// A model and the way to it.
 pub struct Provider {
@@ -43,13 +43,13 @@ impl Provider {
     /// Makes one request, with no retry. Dropping the future cancels it.
     ///
     /// `reply` is filled as data arrives, so that a failed request's tokens can be counted too.
-    pub async fn ask(&self, login: &Login, prompt: &Prompt, reply: &mut Reply) -> Result<(), Fault> {
-        let question = Question { model: &self.model, thinking: self.thinking, login, prompt };
+    pub async fn ask(&self, login: &Login, prompt: &Prompt, reply: &mut Completion) -> Result<(), Fault> {
+        let inquiry = Inquiry { model: &self.model, thinking: self.thinking, login, prompt };
         let result = match &self.route {
-            Route::Custom(custom) => http::exchange(wire::custom(custom, &question), reply).await,
-            Route::Anthropic(url) => http::exchange(wire::anthropic(url, &question), reply).await,
-            Route::Codex(url) => http::exchange(wire::codex(url, &question), reply).await,
-            Route::ClaudeProgram => claude::exchange(&question, reply).await,
+            Route::Custom(custom) => http::exchange(wire::custom(custom, &inquiry), reply).await,
+            Route::Anthropic(url) => http::exchange(wire::anthropic(url, &inquiry), reply).await,
+            Route::Codex(url) => http::exchange(wire::codex(url, &inquiry), reply).await,
+            Route::ClaudeProgram => claude::exchange(&inquiry, reply).await,
         };
         let notice = || Rejection::from_notice(&reply.text).map(Failure::Rejected);
         let result = result.and_then(|()| notice().map_or(Ok(()), Err));

@@ -4,14 +4,14 @@
 //! So folding it back is appending its own records, and doing that twice changes nothing.
 
 use super::checkpoint::{Checkpoint, Companion, Ours};
-use super::log::Log;
+use super::log::SummaryLog;
 use super::{StoreError, files};
 use plugin_api::{Entry, Session};
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-pub fn create(session: &Session, main: &Log, path: &Path) -> Result<(), StoreError> {
+pub fn create(session: &Session, main: &SummaryLog, path: &Path) -> Result<(), StoreError> {
     let folder = path.parent().unwrap_or(path);
     files::make_folder(folder)?;
     let write = || -> io::Result<()> {
@@ -36,7 +36,11 @@ pub fn create(session: &Session, main: &Log, path: &Path) -> Result<(), StoreErr
 }
 
 /// Takes in the entries and positions that the built-in summarizer has saved since the last time.
-pub fn catch_up(session: &Session, main: &mut Log, companion: &mut Log) -> Result<(), StoreError> {
+pub fn catch_up(
+    session: &Session,
+    main: &mut SummaryLog,
+    companion: &mut SummaryLog,
+) -> Result<(), StoreError> {
     let state = companion.ledger.companion.unwrap_or_default();
     if state.main_bytes == main.offset {
         return Ok(());
@@ -69,7 +73,7 @@ pub fn catch_up(session: &Session, main: &mut Log, companion: &mut Log) -> Resul
 }
 
 /// Call with both locks held, after [`catch_up`].
-pub fn fold(main: &Log, companion: &Log) -> Result<(), StoreError> {
+pub fn fold(main: &SummaryLog, companion: &SummaryLog) -> Result<(), StoreError> {
     let path = &companion.path;
     let Some(mut file) = files::open_to_read(path).map_err(StoreError::reading(path))? else { return Ok(()) };
     let start = companion.ledger.companion.unwrap_or_default().copied_bytes;

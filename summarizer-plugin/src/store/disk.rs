@@ -2,30 +2,30 @@
 
 use super::ledger::Ledger;
 use super::locks::{Lock, SharedLock};
-use super::log::Log;
-use super::watch::{OnChange, Watch};
+use super::log::SummaryLog;
+use super::watch::{LogWatch, OnChange};
 use super::{Role, StoreError, companion, files};
 use plugin_api::Session;
 use std::path::{Path, PathBuf};
 
 pub struct Disk {
     folder: PathBuf,
-    main: Log,
-    companion: Log,
+    main: SummaryLog,
+    companion: SummaryLog,
     our_lock_path: PathBuf,
     shared: SharedLock,
     // Dropped in this order, so that the next of ours finds the shared lock free.
     shared_lock: Option<Lock>,
     our_lock: Option<Lock>,
     pub role: Role,
-    watch: Option<Watch>,
+    watch: Option<LogWatch>,
 }
 
 impl Disk {
     pub fn new(folder: &Path, id: &str, on_change: OnChange) -> Self {
         let name = format!("{id}.jsonl");
         let logs = [folder.join(&name), folder.join("companion").join(&name)];
-        let [main, companion] = logs.clone().map(Log::new);
+        let [main, companion] = logs.clone().map(SummaryLog::new);
         Disk {
             folder: folder.to_owned(),
             main,
@@ -35,7 +35,7 @@ impl Disk {
             shared_lock: None,
             our_lock: None,
             role: Role::Viewer,
-            watch: Watch::new(logs, on_change),
+            watch: LogWatch::new(logs, on_change),
         }
     }
 
@@ -43,7 +43,7 @@ impl Disk {
         if self.has_companion() { &self.companion.ledger } else { &self.main.ledger }
     }
 
-    pub fn log(&mut self) -> &mut Log {
+    pub fn log(&mut self) -> &mut SummaryLog {
         if self.has_companion() { &mut self.companion } else { &mut self.main }
     }
 
@@ -61,7 +61,7 @@ impl Disk {
     }
 
     pub fn refresh(&mut self, session: &Session) -> Result<(), StoreError> {
-        self.watch.iter_mut().for_each(Watch::renew);
+        self.watch.iter_mut().for_each(LogWatch::renew);
         // The companion first: it is deleted only once the main log has all of it.
         for log in [&mut self.companion, &mut self.main] {
             files::refuse_links(&log.path, &session.home)?;

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 /// How many entries stay in memory, and how many a page has.
 const WINDOW: usize = 2048;
 
-pub struct Log {
+pub struct SummaryLog {
     pub path: PathBuf,
     pub ledger: Ledger,
     /// How far the ledger has read.
@@ -39,9 +39,9 @@ struct Span {
     offset: u64,
 }
 
-impl Log {
+impl SummaryLog {
     pub fn new(path: PathBuf) -> Self {
-        Log { path, ledger: Ledger::default(), offset: 0, stamp: None, index: Index::default() }
+        SummaryLog { path, ledger: Ledger::default(), offset: 0, stamp: None, index: Index::default() }
     }
 
     pub fn has_changed(&self) -> bool {
@@ -83,7 +83,7 @@ impl Log {
             .zip(stamp)
             .is_some_and(|(then, now)| then.inode == now.inode && self.offset < now.length);
         if !has_grown {
-            *self = Log::new(self.path.clone());
+            *self = SummaryLog::new(self.path.clone());
         }
         let Some(file) = file else { return Ok(()) };
         if !has_grown {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 pub type OnChange = Arc<dyn Fn() + Send + Sync>;
 
-pub struct Watch {
+pub struct LogWatch {
     logs: [PathBuf; 2],
     watcher: RecommendedWatcher,
     watched: Vec<PathBuf>,
 }
 
-impl Watch {
+impl LogWatch {
     /// `None` where the system has no watches left; new entries then show at the next start.
     pub fn new(logs: [PathBuf; 2], on_change: OnChange) -> Option<Self> {
         let wanted = logs.clone();
@@ -24,7 +24,7 @@ impl Watch {
         };
         let watcher =
             RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE)).ok()?;
-        Some(Watch { logs, watcher, watched: Vec::new() })
+        Some(LogWatch { logs, watcher, watched: Vec::new() })
     }
 
     /// Call before reading: a folder that was missing is awaited from its nearest ancestor.

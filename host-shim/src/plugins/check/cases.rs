@@ -3,7 +3,7 @@
 use super::Verdict;
 use super::driver::{self, Driver, Rig, Step};
 use crate::plugins::Library;
-use crate::plugins::table::Table;
+use crate::plugins::table::CheckedTable;
 use plugin_api::{
     Event, EventKind, FileAction, FileTouch, Location, Outcome, PRIMARY, Range, Settings, StartMode, State,
     ToolKind, View,
@@ -43,7 +43,7 @@ pub(in crate::plugins) fn run_case(
     let case = CASES.iter().find(|case| case.name == name)?;
     // Beside the copy, so that the parent deletes it even after a crash.
     let home = private_copy.with_file_name(name);
-    let table = match Table::open(private_copy) {
+    let table = match CheckedTable::open(private_copy) {
         Ok(table) => table,
         Err(defect) => return Some(Verdict::Failed(format!("It {defect}"))),
     };

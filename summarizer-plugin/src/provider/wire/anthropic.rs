@@ -1,30 +1,30 @@
 //! Anthropic's Messages API.
 
-use super::{Failure, Next, Question, Reply, Request, add_budget, text};
+use super::{Completion, Failure, HttpRequest, Inquiry, Next, add_budget, text};
 use reqwest::header::HeaderValue;
 use serde_json::{Value, json};
 use url::Url;
 
-pub fn request(url: &Url, question: &Question) -> Request {
+pub fn request(url: &Url, inquiry: &Inquiry) -> HttpRequest {
     let mut body = json!({
-        "model": question.model,
-        "system": question.prompt.system,
-        "messages": [{"role": "user", "content": question.prompt.user}],
-        "max_tokens": question.thinking.max_tokens,
+        "model": inquiry.model,
+        "system": inquiry.prompt.system,
+        "messages": [{"role": "user", "content": inquiry.prompt.user}],
+        "max_tokens": inquiry.thinking.max_tokens,
         "stream": true,
     });
-    if let Some(level) = question.thinking.effort {
+    if let Some(level) = inquiry.thinking.effort {
         body["thinking"] = json!({"type": "adaptive"});
         body["output_config"] = json!({"effort": level.wire_name()});
     }
-    add_budget(&mut body, question.thinking);
-    let mut request = Request::new(url, body, decode);
+    add_budget(&mut body, inquiry.thinking);
+    let mut request = HttpRequest::new(url, body, decode);
     request.headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
-    request.secrets.extend(question.login.key.clone().map(|key| ("x-api-key", key)));
+    request.secrets.extend(inquiry.login.key.clone().map(|key| ("x-api-key", key)));
     request
 }
 
-fn decode(event: &Value, reply: &mut Reply) -> Result<Next, Failure> {
+fn decode(event: &Value, reply: &mut Completion) -> Result<Next, Failure> {
     let delta = &event["delta"];
     match text(&event["type"]) {
         "message_start" => read_usage(&event["message"]["usage"], reply),
@@ -46,7 +46,7 @@ fn decode(event: &Value, reply: &mut Reply) -> Result<Next, Failure> {
 }
 
 /// Counts are totals so far, and cached input is counted apart from the rest.
-pub fn read_usage(usage: &Value, reply: &mut Reply) {
+pub fn read_usage(usage: &Value, reply: &mut Completion) {
     let inputs = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
     let input = inputs.iter().filter_map(|key| usage[key].as_u64()).reduce(u64::saturating_add);
     reply.input_tokens = reply.input_tokens.max(input);

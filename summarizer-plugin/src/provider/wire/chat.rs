@@ -1,29 +1,29 @@
 //! OpenAI's Chat Completions.
 
-use super::{Failure, Next, Question, Reply, Request, items, text};
+use super::{Completion, Failure, HttpRequest, Inquiry, Next, items, text};
 use crate::provider::rejection::Rejection;
 use serde_json::{Value, json};
 use url::Url;
 
 /// No length cap is sent: servers disagree on its name, and the reply's size is limited anyway.
-pub fn request(url: &Url, question: &Question) -> Request {
+pub fn request(url: &Url, inquiry: &Inquiry) -> HttpRequest {
     let mut body = json!({
-        "model": question.model,
+        "model": inquiry.model,
         "messages": [
-            {"role": "system", "content": question.prompt.system},
-            {"role": "user", "content": question.prompt.user},
+            {"role": "system", "content": inquiry.prompt.system},
+            {"role": "user", "content": inquiry.prompt.user},
         ],
         "stream": true,
         "stream_options": {"include_usage": true},
     });
-    if let Some(level) = question.thinking.effort {
+    if let Some(level) = inquiry.thinking.effort {
         body["reasoning_effort"] = level.wire_name().into();
     }
-    Request::new(url, body, decode)
+    HttpRequest::new(url, body, decode)
 }
 
 /// Usage follows the finish reason, so only `[DONE]` or the end of the body ends this stream.
-fn decode(event: &Value, reply: &mut Reply) -> Result<Next, Failure> {
+fn decode(event: &Value, reply: &mut Completion) -> Result<Next, Failure> {
     reply.input_tokens = event["usage"]["prompt_tokens"].as_u64().or(reply.input_tokens);
     reply.output_tokens = event["usage"]["completion_tokens"].as_u64().or(reply.output_tokens);
     let choice = &event["choices"][0];

@@ -6,7 +6,7 @@ mod responses;
 
 use super::credentials::Login;
 use super::failure::Failure;
-use super::{Api, Custom, Prompt, Reply, Thinking};
+use super::{Api, Completion, Custom, Prompt, Thinking};
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 use url::Url;
@@ -14,14 +14,14 @@ use url::Url;
 pub use anthropic::{read_usage as read_anthropic_usage, request as anthropic, stop as anthropic_stop};
 pub use responses::codex;
 
-pub struct Request {
+pub struct HttpRequest {
     pub url: Url,
     pub headers: HeaderMap,
     /// Headers that carry credentials.
     pub secrets: Vec<(&'static str, String)>,
     pub body: Value,
     /// Adds one event, or a whole unstreamed body, to the reply.
-    pub decode: fn(&Value, &mut Reply) -> Result<Next, Failure>,
+    pub decode: fn(&Value, &mut Completion) -> Result<Next, Failure>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -31,27 +31,27 @@ pub enum Next {
 }
 
 /// What every dialect is asked.
-pub struct Question<'a> {
+pub struct Inquiry<'a> {
     pub model: &'a str,
     pub thinking: Thinking,
     pub login: &'a Login,
     pub prompt: &'a Prompt,
 }
 
-pub fn custom(custom: &Custom, question: &Question) -> Request {
+pub fn custom(custom: &Custom, inquiry: &Inquiry) -> HttpRequest {
     let mut request = match custom.api {
-        Api::Chat => chat::request(&custom.url, question),
-        Api::Responses => responses::request(&custom.url, question, custom.verbosity.as_deref()),
+        Api::Chat => chat::request(&custom.url, inquiry),
+        Api::Responses => responses::request(&custom.url, inquiry, custom.verbosity.as_deref()),
     };
     request.headers.extend(custom.headers.clone());
-    request.secrets.extend(bearer(question.login));
-    add_budget(&mut request.body, question.thinking);
+    request.secrets.extend(bearer(inquiry.login));
+    add_budget(&mut request.body, inquiry.thinking);
     request
 }
 
-impl Request {
-    fn new(url: &Url, body: Value, decode: fn(&Value, &mut Reply) -> Result<Next, Failure>) -> Self {
-        Request { url: url.clone(), headers: HeaderMap::new(), secrets: Vec::new(), body, decode }
+impl HttpRequest {
+    fn new(url: &Url, body: Value, decode: fn(&Value, &mut Completion) -> Result<Next, Failure>) -> Self {
+        HttpRequest { url: url.clone(), headers: HeaderMap::new(), secrets: Vec::new(), body, decode }
     }
 }
 

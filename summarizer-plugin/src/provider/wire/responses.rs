@@ -1,41 +1,41 @@
 //! OpenAI's Responses API, which the Codex backend also speaks.
 
-use super::{Failure, Next, Question, Reply, Request, bearer, items, text};
+use super::{Completion, Failure, HttpRequest, Inquiry, Next, bearer, items, text};
 use crate::provider::rejection::Rejection;
 use reqwest::header::HeaderValue;
 use serde_json::{Value, json};
 use url::Url;
 
-pub fn request(url: &Url, question: &Question, verbosity: Option<&str>) -> Request {
+pub fn request(url: &Url, inquiry: &Inquiry, verbosity: Option<&str>) -> HttpRequest {
     let mut body = json!({
-        "model": question.model,
-        "instructions": question.prompt.system,
-        "input": [{"role": "user", "content": [{"type": "input_text", "text": question.prompt.user}]}],
+        "model": inquiry.model,
+        "instructions": inquiry.prompt.system,
+        "input": [{"role": "user", "content": [{"type": "input_text", "text": inquiry.prompt.user}]}],
         "stream": true,
         "store": false,
     });
-    if let Some(level) = question.thinking.effort {
+    if let Some(level) = inquiry.thinking.effort {
         body["reasoning"] = json!({"effort": level.wire_name()});
     }
     if let Some(verbosity) = verbosity {
         body["text"] = json!({"verbosity": verbosity});
     }
-    Request::new(url, body, decode)
+    HttpRequest::new(url, body, decode)
 }
 
-pub fn codex(url: &Url, question: &Question) -> Request {
-    let mut request = request(url, question, Some("low"));
+pub fn codex(url: &Url, inquiry: &Inquiry) -> HttpRequest {
+    let mut request = request(url, inquiry, Some("low"));
     request.headers.insert("openai-beta", HeaderValue::from_static("responses=experimental"));
     request.headers.insert("originator", HeaderValue::from_static("mc-rail"));
-    if let Ok(hint) = format!("model={}", question.model).parse() {
+    if let Ok(hint) = format!("model={}", inquiry.model).parse() {
         request.headers.insert("x-codex-routing-hint", hint);
     }
-    request.secrets.extend(bearer(question.login));
-    request.secrets.extend(question.login.account.clone().map(|id| ("chatgpt-account-id", id)));
+    request.secrets.extend(bearer(inquiry.login));
+    request.secrets.extend(inquiry.login.account.clone().map(|id| ("chatgpt-account-id", id)));
     request
 }
 
-fn decode(event: &Value, reply: &mut Reply) -> Result<Next, Failure> {
+fn decode(event: &Value, reply: &mut Completion) -> Result<Next, Failure> {
     let delta = text(&event["delta"]);
     match text(&event["type"]) {
         "response.output_text.delta" => reply.push(delta)?,
@@ -52,7 +52,7 @@ fn decode(event: &Value, reply: &mut Reply) -> Result<Next, Failure> {
     Ok(Next::More)
 }
 
-fn finish(response: &Value, status: &str, reply: &mut Reply) -> Result<Next, Failure> {
+fn finish(response: &Value, status: &str, reply: &mut Completion) -> Result<Next, Failure> {
     reply.input_tokens = response["usage"]["input_tokens"].as_u64();
     reply.output_tokens = response["usage"]["output_tokens"].as_u64();
     match status {
