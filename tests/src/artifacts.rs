@@ -46,6 +46,17 @@ pub fn example_library(name: &str) -> PathBuf {
     example(&format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"))
 }
 
+/// Compiles a source of the repository with the command that the docs give.
+pub fn c_plugin(source: &str, flags: &[&str]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let library = folder.path().join("plugin.so");
+    let mut cc = Command::new("cc");
+    cc.current_dir(root()).args(["-shared", "-fPIC", "-Iplugin-api/include", source]).args(flags);
+    let output = cc.arg("-o").arg(&library).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    std::fs::read(library).unwrap()
+}
+
 /// The primary log of a recording, such as `0.104.0/fix-bug`.
 pub fn recording(name: &str) -> PathBuf {
     let folder = root().join("tests/fixtures/mission-control").join(name);

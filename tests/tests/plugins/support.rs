@@ -7,25 +7,13 @@ use mc_rail_tests::sandbox::Sandbox;
 use mc_rail_tests::{artifacts, wait_for};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
 
 pub const USER_PLUGINS: &str = "mc/plugins";
 pub const PROJECT_PLUGINS: &str = "project/.magi-code/plugins";
 
-/// Compiles a source of the repository with the command that the docs give.
-fn compile(source: &str, flags: &[&str]) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let library = folder.path().join("plugin.so");
-    let mut cc = Command::new("cc");
-    cc.current_dir(artifacts::root()).args(["-shared", "-fPIC", "-Iplugin-api/include", source]).args(flags);
-    let output = cc.arg("-o").arg(&library).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    std::fs::read(library).unwrap()
-}
-
 pub fn turns() -> Vec<u8> {
-    compile("plugin-api/examples/turns.c", &[])
+    artifacts::c_plugin("plugin-api/examples/turns.c", &[])
 }
 
 pub fn commits() -> Vec<u8> {
@@ -33,11 +21,11 @@ pub fn commits() -> Vec<u8> {
 }
 
 pub fn faulty(fault: &str, flags: &[&str]) -> Vec<u8> {
-    compile("tests/test-plugins/faulty.c", &[flags, &[&format!("-DFAULT=\"{fault}\"")]].concat())
+    artifacts::c_plugin("tests/test-plugins/faulty.c", &[flags, &[&format!("-DFAULT=\"{fault}\"")]].concat())
 }
 
 pub fn mirror_with(flags: &[&str]) -> Vec<u8> {
-    compile("tests/test-plugins/first-release/mirror.c", flags)
+    artifacts::c_plugin("tests/test-plugins/first-release/mirror.c", flags)
 }
 
 pub fn mirror(version: &str) -> Vec<u8> {
