@@ -3,6 +3,7 @@
 //! Imports run one way, from the top of this list down:
 //!
 //! - [`rail`]: input events in, a widget out.
+//! - `board`: every recent session at once, and when to ring.
 //! - `brief`: where a session stands, for the rail and for every command.
 //! - [`Observer`]: carries one session's events to one plugin instance.
 //! - [`Setup`]: the settings and the plugin in effect for a project, kept current.
@@ -11,6 +12,8 @@
 //!
 //! `examples/embed.rs` puts the rail into a bare ratatui program.
 
+#[doc(hidden)]
+pub mod board;
 #[doc(hidden)]
 pub mod brief;
 mod disk;

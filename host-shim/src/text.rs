@@ -38,6 +38,13 @@ pub fn redacted(text: &str, max: usize) -> String {
     log_text::excerpt(&sanitize(text), max)
 }
 
+/// Whether each word of a filter is in one of the texts, in any case.
+#[doc(hidden)]
+pub fn has_words<'a>(texts: impl Iterator<Item = &'a str>, filter: &str) -> bool {
+    let all = texts.collect::<Vec<_>>().join(" ").to_lowercase();
+    filter.to_lowercase().split_whitespace().all(|word| all.contains(word))
+}
+
 /// Such as `1 file` or `2 files`.
 #[doc(hidden)]
 pub fn counted(count: usize, noun: &str) -> String {

@@ -1,10 +1,11 @@
-//! A plugin that lists a session's commits and nothing else. It stores nothing: the host sends the
+//! A plugin that lists a session's commits and nothing else, as entries and in the brief. It stores nothing: the host sends the
 //! whole session each time.
 //!
 //! `cargo build -p plugin-api --example commits` makes `target/debug/examples/libcommits.so`.
 
 use plugin_api::{
-    Entry, EntryKind, Event, EventKind, Flow, Host, Plugin, Range, Session, Settings, StartMode, State, View,
+    Entry, EntryKind, Event, EventKind, Findings, Flow, Host, Plugin, Range, Row, RowKind, RowStatus,
+    Session, Settings, StartMode, State, TestStanding, View,
 };
 
 #[derive(Default)]
@@ -54,6 +55,16 @@ impl Plugin for Commits {
         let mut view = View::of(&self.entries[..self.shown.min(self.entries.len())], range);
         view.status.state = if self.started { State::Waiting } else { State::Stopped };
         view
+    }
+
+    /// Whether started or not. The host adds the goal, the agent's state and git's rows.
+    fn brief(&mut self) -> Option<Findings> {
+        let row = self.entries.last().map(|newest| {
+            Row::new(RowKind::Commit, RowStatus::Info, format!("Last commit: {}", newest.text))
+                .resting_on(newest.time_ms, newest.evidence.clone())
+                .with_items(self.entries.iter().map(|entry| entry.text.clone()))
+        });
+        Some(Findings::new(TestStanding::None, row.into_iter().collect()))
     }
 }
 

@@ -119,6 +119,14 @@ impl Briefer {
         self.keeper.set_git(git);
     }
 
+    pub fn awaits_git(&self) -> bool {
+        self.keeper.awaits_git()
+    }
+
+    pub fn process(&self) -> &super::Process {
+        &super::Process::Unknown
+    }
+
     /// Asks git again soon.
     pub fn recheck_git(&mut self) {
         self.keeper.recheck_git();

@@ -21,6 +21,8 @@ pub struct Brief {
     pub session: Session,
     /// Where the agent works now, which may be a worktree. Empty if the log does not say.
     pub directory: PathBuf,
+    /// The root of the git work tree there, if that is on this machine.
+    pub work_tree: Option<PathBuf>,
     /// The repository's name, else the directory's.
     pub repository: String,
     /// Empty if neither git nor the log says.
@@ -30,6 +32,8 @@ pub struct Brief {
     pub has_begun: bool,
     /// When the turn ended, or else when the agent was last heard of. 0 if the log does not say.
     pub since_ms: i64,
+    /// Names this wait or this end of a turn, alike in every process. `None` while the agent works.
+    pub moment: Option<u64>,
     pub tests: TestStanding,
     pub tests_running: bool,
     /// The goal, any question, and then the worst first.
@@ -66,8 +70,8 @@ impl Brief {
 
         let directory = directory_of(session, progress);
         let repository = directory.is_absolute().then(|| Repository::of(&directory)).flatten();
-        let name = match repository {
-            Some(repository) => repository.name,
+        let name = match &repository {
+            Some(repository) => repository.name.clone(),
             None => directory.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         };
         let branch =
@@ -77,6 +81,8 @@ impl Brief {
             repository: text::redacted(&name, NAME_CHARACTERS),
             branch: text::redacted(branch, NAME_CHARACTERS),
             directory,
+            work_tree: repository.map(|repository| repository.work_tree),
+            moment: progress.moment(state).map(|moment| named(session, moment)),
             state,
             has_begun: progress.has_begun(),
             since_ms: progress.since_ms(state),
@@ -90,7 +96,8 @@ impl Brief {
     pub fn after_exit(&self) -> Self {
         let mut brief = self.clone();
         if matches!(self.state, AgentState::Working | AgentState::Blocked | AgentState::Silent) {
-            brief.state = AgentState::Gone;
+            (brief.state, brief.moment) =
+                (AgentState::Gone, Some(named(&self.session, format!("exit {}", self.since_ms))));
             brief.rows.retain(|row| !matches!(row.kind, RowKind::Agent | RowKind::Question));
             brief.rows.push(Row::new(RowKind::Agent, RowStatus::Failed, EXITED));
             brief.rows.sort_by_key(|row| rank(row, AgentState::Gone));
@@ -114,6 +121,10 @@ impl Brief {
 
 pub(super) fn directory_of(session: &Session, progress: &Progress) -> PathBuf {
     if progress.directory.is_empty() { session.directory.clone() } else { progress.directory.clone().into() }
+}
+
+fn named(session: &Session, moment: String) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(format!("{} {moment}", session.id).as_bytes())
 }
 
 fn cleaned(mut row: Row) -> Row {

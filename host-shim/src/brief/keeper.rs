@@ -71,7 +71,7 @@ impl Keeper {
     pub fn set_git(&mut self, git: Git) {
         if std::mem::replace(&mut self.git, git) != git {
             (self.work_tree, self.inquiry, self.is_outdated) = (None, None, true);
-            self.recheck_git();
+            self.git_due = Some(Instant::now());
         }
     }
 
@@ -104,6 +104,11 @@ impl Keeper {
         self.brief.take()
     }
 
+    /// Whether git is yet to be heard.
+    pub fn awaits_git(&self) -> bool {
+        self.git != Git::Never && (self.inquiry.is_some() || self.git_due.is_some())
+    }
+
     /// When to refresh even if nothing has happened.
     pub fn deadline(&self) -> Option<Instant> {
         let brief = self.brief.as_ref()?;
@@ -114,7 +119,7 @@ impl Keeper {
             .find_map(|wait| u64::try_from(wait).ok())
             .filter(|_| brief.state == AgentState::Working);
         let turning = next.and_then(|wait| Instant::now().checked_add(Duration::from_millis(wait + 1)));
-        let asks_git = self.git != Git::Never && self.inquiry.is_none() && self.findings.standing.settled;
+        let asks_git = self.inquiry.is_none() && self.findings.standing.settled;
         turning.into_iter().chain(self.git_due.filter(|_| asks_git)).min()
     }
 

@@ -24,5 +24,5 @@ pub use keeper::{Git, Keeper};
 pub use progress::Progress;
 pub use state::AgentState;
 pub(crate) use step::subject_of;
-pub use surroundings::{Doing, Process, Repository};
+pub use surroundings::{Doing, Process, Repository, Roster, Scope, Sighting};
 pub use words::{is_trouble, symbol};

@@ -32,3 +32,38 @@ impl Repository {
         Some(Repository { name: work_tree.file_name()?.to_string_lossy().into_owned(), work_tree })
     }
 }
+
+pub enum Scope {
+    Everywhere,
+}
+
+pub struct Sighting {
+    pub session: crate::sessions::Session,
+    pub modified: std::time::SystemTime,
+}
+
+/// The sessions that there were when it was made.
+pub struct Roster(Vec<Sighting>, bool);
+
+impl Roster {
+    pub fn new(folders: crate::Folders, _: Scope, since: std::time::SystemTime, _: crate::Waker) -> Self {
+        let recent =
+            crate::sessions::list(&folders, true).into_iter().filter(|found| found.modified >= since);
+        Roster(
+            recent.map(|found| Sighting { session: found.session, modified: found.modified }).collect(),
+            true,
+        )
+    }
+
+    pub fn refresh(&mut self) -> bool {
+        std::mem::take(&mut self.1)
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = &Sighting> {
+        self.0.iter()
+    }
+
+    pub fn notices(&self) -> &[String] {
+        &[]
+    }
+}

@@ -6,6 +6,7 @@ use plugin_api::{Row, RowKind, RowStatus, TestStanding};
 
 /// For a row whose plugin gave it no short text.
 const SHORT_CHARACTERS: usize = 60;
+const DETAIL_CHARACTERS: usize = 80;
 
 /// Whether the row is a reason to look.
 pub fn is_trouble(row: &Row) -> bool {
@@ -84,11 +85,16 @@ impl Brief {
         }
     }
 
-    /// For a status line: the symbol and the verdict, with any question.
+    /// The verdict, with what the agent asks, or why its turn failed.
+    pub fn headline(&self) -> String {
+        let failed_turn = || self.row(RowKind::Agent).filter(|_| self.state == AgentState::Failed);
+        let detail = self.row(RowKind::Question).or_else(failed_turn);
+        let detail = detail.map(|row| format!(" · {}", log_text::clip(&row.text, DETAIL_CHARACTERS)));
+        self.verdict() + &detail.unwrap_or_default()
+    }
+
+    /// For a status line.
     pub fn line(&self) -> String {
-        let question = self
-            .row(RowKind::Question)
-            .map(|row| format!(" · {}", log_text::clip(&row.text, SHORT_CHARACTERS)));
-        format!("{} {}{}", self.symbol(), self.verdict(), question.unwrap_or_default())
+        format!("{} {}", self.symbol(), self.headline())
     }
 }

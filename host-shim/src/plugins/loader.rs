@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Loads plugin files, each content once. The default has no probe, and brings no plugin of its own.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loader {
     probe: Option<Probe>,
     folder: Option<PathBuf>,
@@ -16,6 +16,7 @@ pub struct Loader {
     attempts: HashMap<PathBuf, LastLoad>,
 }
 
+#[derive(Clone)]
 struct LastLoad {
     stamp: Option<Stamp>,
     sha256: Option<String>,

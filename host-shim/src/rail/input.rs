@@ -33,10 +33,6 @@ impl Rail {
             }
             Event::Mouse(mouse) => self.mouse(mouse),
             Event::Paste(_) => self.leave_to_prompt(),
-            Event::FocusGained => {
-                self.keeper.recheck_git();
-                Response::Ignored
-            }
             _ => Response::Ignored,
         }
     }
@@ -101,8 +97,9 @@ impl Rail {
         }
     }
 
-    fn notice_user(&mut self) {
-        self.keeper.recheck_git();
+    /// For input that the host keeps to itself: a person is here, and has seen what is in view.
+    pub fn notice_user(&mut self) {
+        self.recheck_git();
         if self.areas.panes.iter().any(|&(pane, _)| pane == Focus::Summary) {
             self.summary.notice_user();
         }

@@ -176,6 +176,12 @@ impl Rail {
         self.keeper.brief()
     }
 
+    /// The work tree is not watched. Keys and clicks have git asked again, and so does this.
+    #[doc(hidden)]
+    pub fn recheck_git(&mut self) {
+        self.keeper.recheck_git();
+    }
+
     #[doc(hidden)]
     pub fn failures(&self) -> &Failures {
         &self.failures

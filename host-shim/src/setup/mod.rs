@@ -34,9 +34,12 @@ pub struct Setup {
     changed: bool,
 }
 
+#[derive(Clone)]
 struct Inputs {
     folders: Folders,
     overrides: Overrides,
+    /// What a relative path among the overrides starts from.
+    invoked_in: PathBuf,
 }
 
 /// All that the files gave at one moment.
@@ -60,8 +63,18 @@ struct Loaded {
 
 impl Setup {
     /// Never fails: what is wrong shows in [`Setup::plugin`], [`Setup::notices`] or the settings' `problem`.
-    pub fn new(folders: Folders, overrides: Overrides, mut loader: Loader) -> Self {
-        let inputs = Inputs { folders, overrides };
+    pub fn new(folders: Folders, overrides: Overrides, loader: Loader) -> Self {
+        Setup::of(Inputs { invoked_in: folders.project.clone(), folders, overrides }, loader)
+    }
+
+    /// The setup of another project, under the same overrides. No plugin is loaded a second time for it.
+    #[doc(hidden)]
+    pub fn for_project(&self, project: &Path) -> Self {
+        let folders = Folders { project: project.to_owned(), ..self.inputs.folders.clone() };
+        Setup::of(Inputs { folders, ..self.inputs.clone() }, self.loader.clone())
+    }
+
+    fn of(inputs: Inputs, mut loader: Loader) -> Self {
         let now = inputs.read(&mut loader, None);
         Setup { inputs, loader, now, watch: None, stale: Arc::default(), changed: false }
     }
@@ -176,7 +189,7 @@ impl Setup {
 
 impl Inputs {
     fn read(&self, loader: &mut Loader, running: Option<&Loaded>) -> Snapshot {
-        let Inputs { folders, overrides } = self;
+        let Inputs { folders, overrides, invoked_in } = self;
         let mut places = Places::of(folders);
         let mut layers = if overrides.ignore_files {
             places.project = None;
@@ -185,7 +198,7 @@ impl Inputs {
             Layers::read(&places)
         };
         for (key, value) in [("engine", &overrides.engine), ("plugin", &overrides.plugin)] {
-            layers.options.extend(value.as_deref().map(|value| Layer::option(key, value, &folders.project)));
+            layers.options.extend(value.as_deref().map(|value| Layer::option(key, value, invoked_in)));
         }
         let trust = Trust::assess(folders, &places, &layers);
         if trust.withholds_providers() {

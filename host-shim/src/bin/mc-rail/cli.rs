@@ -5,6 +5,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use host_shim::Overrides;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// A live summary of a coding agent's session: what changed, whether the tests pass, what failed.
 ///
@@ -75,7 +76,20 @@ impl Options {
 #[derive(Subcommand)]
 pub enum Command {
     /// Play a recorded session. Needs no key and no network, and stores nothing
-    Demo,
+    Demo {
+        /// Show several sessions on the board
+        #[arg(long)]
+        board: bool,
+    },
+    /// Show every running or recent session on one screen, and ring when one needs you
+    Board {
+        /// How far back to look, such as 90m, 8h or 7d
+        #[arg(long, value_name = "DURATION", default_value = "1d", value_parser = duration)]
+        since: Duration,
+        /// Print it once, as a pipe also makes it do
+        #[arg(long, value_enum)]
+        format: Option<BoardFormat>,
+    },
     /// Print where a session stands: its goal, state, tests, claims and changes
     Brief {
         #[command(flatten)]
@@ -190,6 +204,13 @@ pub enum PluginCommand {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum BoardFormat {
+    Text,
+    Json,
+    Line,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum BriefFormat {
     Text,
     Markdown,
@@ -208,4 +229,12 @@ pub enum EntryFormat {
 pub enum Format {
     Text,
     Json,
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let span = text.trim().parse::<jiff::Span>().ok();
+    let duration = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+    duration
+        .and_then(|duration| duration.try_into().ok())
+        .ok_or("give a number and a unit from seconds to weeks, such as 90m, 8h or 7d")
 }

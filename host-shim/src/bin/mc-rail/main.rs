@@ -1,10 +1,12 @@
 //! `mc-rail`: the terminal host and its commands.
 //!
-//! `cli` reads the arguments, `commands` and `screen` do the work, and `agent` speaks to magi-code
-//! for the screen. `connect` changes an agent's settings so that it reaches `serve`, which fills stock
-//! Mission Control's Summary pane, or the `guard`. `loader` adds the bundled summarizer to the library's plugin loader.
+//! `cli` reads the arguments, and `commands` do the work. On a `terminal`, the `stage` shows one session's
+//! `screen` or the `board`; `agent` speaks to magi-code for the screen. `connect` changes an agent's
+//! settings so that it reaches `serve`, which fills stock Mission Control's Summary pane, or the `guard`.
+//! `loader` adds the bundled summarizer to the library's plugin loader.
 
 mod agent;
+mod board;
 mod cli;
 mod commands;
 mod connect;
@@ -12,6 +14,8 @@ mod guard;
 mod loader;
 mod screen;
 mod serve;
+mod stage;
+mod terminal;
 
 use clap::CommandFactory;
 use cli::{Cli, Command};
@@ -36,7 +40,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let Cli { target, options, command } = cli;
     // That child's parent reports its crashes.
     if !matches!(command, Some(Command::PluginChild { .. })) {
-        host_shim::plugins::report_crashes(screen::restore_terminal);
+        host_shim::plugins::report_crashes(terminal::restore);
     }
     // No fault of ours may stand in an agent's way, so these two look for the folders themselves.
     match command {
@@ -50,7 +54,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let folders = Folders::from_env()?;
     let Some(command) = command else {
         let session = target.session.map(|query| sessions::find(&folders, &query)).transpose()?;
-        return screen::run(folders, &options, session);
+        return commands::rail::run(folders, &options, session);
     };
     if let Some(session) = target.session {
         let message =
@@ -58,7 +62,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
     }
     match command {
-        Command::Demo => commands::demo::run(folders, &options),
+        Command::Demo { board } => commands::demo::run(folders, &options, board),
+        Command::Board { since, format } => commands::board::run(folders, &options, since, format),
         Command::Brief { target, format, check } => {
             commands::brief::run(folders, &options, &target, format, check)
         }

@@ -34,11 +34,12 @@ pub(super) fn of(prompt: &str) -> String {
 fn prose(prompt: &str) -> Vec<&str> {
     let mut in_code = false;
     let lines = prompt.lines().filter_map(|line| {
+        let is_diff = line.starts_with(['+', '-']) && line[1..].starts_with("   ");
         let line = without_attachments(line);
         let was_in_code = in_code;
         in_code ^= line.matches("```").count() % 2 == 1;
         let is_tag = line.starts_with('<') && line.ends_with('>');
-        let is_pasted = was_in_code || line.starts_with("```") || line.starts_with("> ") || is_tag;
+        let is_pasted = was_in_code || line.starts_with("```") || line.starts_with("> ") || is_tag || is_diff;
         (!is_pasted && line.contains(char::is_alphanumeric)).then_some(line)
     });
     lines.collect()

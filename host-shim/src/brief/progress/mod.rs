@@ -80,6 +80,8 @@ pub struct Progress {
     goals: Goals,
     /// `Running` during a turn, and `None` before the first.
     turn: Option<Outcome>,
+    /// How often the agent was set to work.
+    turns: u64,
     /// The record that ended the last turn.
     ending: Said,
     latest: Latest,
@@ -166,6 +168,24 @@ impl Progress {
             _ if self.turn == Some(Outcome::Running) => self.heard_ms,
             _ => self.ending.time_ms,
         }
+    }
+
+    /// Tells one wait or end of a turn from every other of the session.
+    pub(super) fn moment(&self, state: AgentState) -> Option<String> {
+        let awaited = || self.awaited([Awaits::Approval, Awaits::Answer]).or_else(|| self.unapproved());
+        let (kind, said) = match state {
+            _ if !self.has_begun() => return None,
+            AgentState::Working | AgentState::Silent => return None,
+            AgentState::Blocked => ("wait", awaited().map_or(&self.said, |call| &call.label)),
+            AgentState::Gone => ("exit", &self.said),
+            // By its words, because the record that ends the turn may come later, or never.
+            _ if matches!(self.latest, Latest::Words(_)) => {
+                return Some(format!("end {} {}", self.turns, self.said.text));
+            }
+            _ => ("end", &self.said),
+        };
+        let Location { source, part, line } = &said.location;
+        Some(format!("{kind} {source} {part} {line} {}", said.time_ms))
     }
 
     pub(super) fn state_at(&self, now_ms: i64, process: &Process, tests_running: bool) -> AgentState {
@@ -299,6 +319,7 @@ impl Progress {
             self.goals.hear(event, reply);
             self.open_calls.retain(|call| call.label.location.source != PRIMARY);
         }
+        self.turns += u64::from(event.kind != EventKind::AssistantText);
         self.turn = Some(Outcome::Running);
         (self.latest, self.said) = match event.kind {
             EventKind::AssistantText => {

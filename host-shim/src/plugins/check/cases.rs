@@ -5,8 +5,8 @@ use super::driver::{self, Driver, Rig, Step};
 use crate::plugins::Library;
 use crate::plugins::table::CheckedTable;
 use plugin_api::{
-    Event, EventKind, FileAction, FileTouch, Location, Outcome, PRIMARY, Range, Settings, StartMode, State,
-    ToolKind, View,
+    Event, EventKind, FileAction, FileTouch, Location, Outcome, PRIMARY, Range, RowKind, Settings, StartMode,
+    State, ToolKind, View,
 };
 use std::path::Path;
 
@@ -32,6 +32,12 @@ pub(super) const CASES: &[Case] = &[
     case("settings", "takes changed, empty and unreadable settings", settings),
     case("instances", "keeps two instances apart, and can be destroyed at work", instances),
     case("no-storage", "writes nothing when it is given no folder", no_storage),
+    case("brief", "gives one brief for the same events, started or not, or has no brief hook", brief),
+    case(
+        "brief-instance",
+        "gives that brief from an instance that is never started and writes nothing",
+        brief_instance,
+    ),
 ];
 
 /// Runs in the child. `None` if there is no such check.
@@ -130,7 +136,8 @@ fn table(rig: &Rig) -> Step {
 }
 
 fn hook_order(rig: &Rig) -> Step {
-    let hooks: [fn(&mut Driver) -> Step; 5] = [
+    let hooks: [fn(&mut Driver) -> Step; 6] = [
+        |plugin| plugin.brief().map(drop),
         |plugin| plugin.render(Range::newest(128)).map(drop),
         |plugin| plugin.stop(),
         |plugin| plugin.configure(&driver::settings()),
@@ -215,6 +222,7 @@ fn empty_events(rig: &Rig) -> Step {
         {
             plugin.send_blank(code)?;
         }
+        plugin.settled_brief()?;
         plugin.settle().map(drop)
     })
 }
@@ -230,7 +238,9 @@ fn huge_events(rig: &Rig) -> Step {
         ..Event::new(kind)
     };
     let events = [EventKind::UserText, EventKind::ToolFinished, EventKind::TurnEnded].map(event);
-    with_instance(rig, |plugin| summarize(plugin, &recorded(events.into())).map(drop))
+    with_instance(rig, |plugin| {
+        summarize(plugin, &recorded(events.into())).and_then(|_| plugin.settled_brief()).map(drop)
+    })
 }
 
 fn blocking(rig: &Rig) -> Step {
@@ -276,5 +286,50 @@ fn no_storage(rig: &Rig) -> Step {
     let mut plugin = rig.create_in("check", None)?;
     summarize(&mut plugin, &session(2))?;
     plugin.destroy();
+    require(!rig.home.exists(), "It wrote under the home folder although storage was empty.")
+}
+
+fn brief(rig: &Rig) -> Step {
+    with_instance(rig, |plugin| {
+        plugin.stop()?;
+        plugin.send(&session(3))?;
+        let stopped = plugin.settled_brief()?;
+        let rows = || stopped.iter().flat_map(|brief| &brief.rows);
+        if let Some(row) =
+            rows().find(|row| matches!(row.kind, RowKind::Goal | RowKind::Agent | RowKind::Git))
+        {
+            rig.warn(format!(
+                "It sends a row of the kind {}, which the host makes itself and ignores.",
+                row.kind.name()
+            ));
+        }
+        let lines = 1..session(3).len() as u64;
+        let is_known =
+            |record: &Location| record.source == PRIMARY && record.part == 1 && lines.contains(&record.line);
+        require(
+            rows().flat_map(|row| &row.evidence).all(is_known),
+            "A row's evidence names a record that it was never sent.",
+        )?;
+        summarize(plugin, &[])?;
+        require(plugin.settled_brief()? == stopped, "Its brief changed when it was started.")?;
+        plugin.send(&[Event::new(EventKind::Restart)])?;
+        plugin.send(&session(3))?;
+        require(plugin.settled_brief()? == stopped, "Its brief changed when the same events were sent again.")
+    })
+}
+
+fn brief_instance(rig: &Rig) -> Step {
+    rig.create_for_brief("unused")?.destroy();
+    let mut briefs = Vec::new();
+    for mut plugin in [rig.create_for_brief("check")?, rig.create_in("check", None)?] {
+        plugin.send(&session(3))?;
+        plugin.configure(&driver::settings())?;
+        briefs.push(plugin.settled_brief()?);
+        plugin.destroy();
+    }
+    require(
+        briefs[0] == briefs[1],
+        "An instance from create_for_brief gives another brief than one from create.",
+    )?;
     require(!rig.home.exists(), "It wrote under the home folder although storage was empty.")
 }

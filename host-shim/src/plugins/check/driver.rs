@@ -1,9 +1,10 @@
 //! Plays the host for one instance: times each hook, honours `MC_BUSY` and replays on request.
 
 use super::Verdict;
+use crate::Waker;
 use crate::plugins::instance::REMEDY;
 use crate::plugins::{Instance, Library, PluginError};
-use plugin_api::{Event, EventKind, Flow, Range, Session, Settings, StartMode, View};
+use plugin_api::{Event, EventKind, Findings, Flow, Range, Session, Settings, StartMode, View};
 use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
@@ -18,6 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Ends a check early.
 pub(super) type Step<T = ()> = Result<T, Verdict>;
+
+type Constructor = fn(&Library, &Session, &Settings, Waker) -> Result<Instance, PluginError>;
 
 /// What the instances of one check share.
 pub(super) struct Rig<'a> {
@@ -49,13 +52,26 @@ impl Rig<'_> {
     }
 
     pub fn create_in(&self, id: &str, storage: Option<PathBuf>) -> Step<Driver<'_>> {
+        self.create_by("create", Instance::create, id, storage)
+    }
+
+    pub fn create_for_brief(&self, id: &str) -> Step<Driver<'_>> {
+        self.create_by("create_for_brief", Instance::create_for_brief, id, None)
+    }
+
+    fn create_by(
+        &self,
+        hook: &str,
+        create: Constructor,
+        id: &str,
+        storage: Option<PathBuf>,
+    ) -> Step<Driver<'_>> {
         let (directory, home) = (self.home.join("project"), self.home.clone());
         let session = Session { id: id.into(), agent: "mission-control".into(), directory, home, storage };
         let (wake, wakes) = mpsc::sync_channel(1);
         // A full channel holds a wake already.
         let waker = Arc::new(move || _ = wake.try_send(()));
-        let instance =
-            self.timed("create", || Instance::create(&self.library, &session, &settings(), waker))?;
+        let instance = self.timed(hook, || create(&self.library, &session, &settings(), waker))?;
         Ok(Driver { rig: self, instance, wakes, sent: Vec::new() })
     }
 
@@ -100,6 +116,17 @@ impl Driver<'_> {
         self.rig.timed("render", || self.instance.render(range))
     }
 
+    pub fn brief(&mut self) -> Step<Option<Findings>> {
+        self.rig.timed("brief", || self.instance.brief())
+    }
+
+    /// Waits until the brief covers every event. `None` if the plugin gives none.
+    pub fn settled_brief(&mut self) -> Step<Option<Findings>> {
+        self.until("report its brief settled", Self::brief, |brief| {
+            brief.as_ref().is_none_or(|brief| brief.standing.settled)
+        })
+    }
+
     pub fn send(&mut self, events: &[Event]) -> Step {
         for event in events {
             self.offer(|instance| instance.observe(event))?;
@@ -122,14 +149,23 @@ impl Driver<'_> {
     }
 
     pub fn view_when(&mut self, range: Range, goal: &str, reached: impl Fn(&View) -> bool) -> Step<View> {
+        self.until(goal, |plugin| plugin.render(range), reached)
+    }
+
+    fn until<T>(
+        &mut self,
+        goal: &str,
+        ask: impl Fn(&mut Self) -> Step<T>,
+        reached: impl Fn(&T) -> bool,
+    ) -> Step<T> {
         let deadline = Instant::now() + PATIENCE;
         loop {
             if self.instance.take_replay_request() {
                 self.send(&[&[Event::new(EventKind::Restart)], &self.sent[..]].concat())?;
             }
-            let view = self.render(range)?;
-            if reached(&view) {
-                return Ok(view);
+            let answer = ask(self)?;
+            if reached(&answer) {
+                return Ok(answer);
             }
             self.wait(deadline, goal)?;
         }

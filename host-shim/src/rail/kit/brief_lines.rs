@@ -89,14 +89,25 @@ pub fn glance(brief: &Brief, width: usize, height: usize) -> Vec<BriefLine> {
             vec![BriefLine::new(place, None), BriefLine::new(state, agent)]
         }
     };
-    let room = height.saturating_sub(lines.len());
+    lines.extend(condensed(brief, rows, width, height.saturating_sub(lines.len()), "in /brief"));
+    lines.truncate(height);
+    lines
+}
+
+/// The brief's rows alone, in at most `height` rows. The last tells how many more are found `elsewhere`.
+pub fn rows(brief: &Brief, width: usize, height: usize, elsewhere: &str) -> Vec<BriefLine> {
+    condensed(brief, brief.rows.iter().collect(), width, height, elsewhere)
+}
+
+fn condensed(brief: &Brief, rows: Vec<&Row>, width: usize, room: usize, elsewhere: &str) -> Vec<BriefLine> {
+    let mut lines = Vec::new();
     let mut groups = grouped(rows, room);
     let left_out = groups.split_off(room.min(groups.len()));
     // Last words are in the transcript, and not worth a remark.
     let is_missed = |row: &&&Row| row.kind != RowKind::Agent || brief::is_trouble(row);
     let more = left_out.iter().flatten().filter(is_missed).count();
     let remark = match width {
-        60.. => format!(" +{more} in /brief"),
+        60.. => format!(" +{more} {elsewhere}"),
         _ => format!(" +{more}"),
     };
     for (index, group) in groups.iter().enumerate() {
@@ -109,7 +120,6 @@ pub fn glance(brief: &Brief, width: usize, height: usize) -> Vec<BriefLine> {
         }
         lines.push(BriefLine { remark_width, ..BriefLine::new(line, group.iter().copied()) });
     }
-    lines.truncate(height);
     lines
 }
 

@@ -1,7 +1,7 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// Ages on an idle screen are brought up to date this often.
 pub const AGE_PERIOD: Duration = Duration::from_secs(60);
@@ -57,5 +57,15 @@ impl Clock {
     /// The minute, with the day unless that is today.
     pub fn moment(&self) -> String {
         if self.is_today() { self.minute() } else { format!("{} {}", self.day(), self.minute()) }
+    }
+}
+
+/// Such as `5 min`.
+pub fn age(time: SystemTime) -> String {
+    match time.elapsed().map_or(0, |age| age.as_secs() / 60) {
+        0 => "now".into(),
+        minutes @ ..60 => format!("{minutes} min"),
+        minutes @ ..2880 => format!("{} h", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
     }
 }

@@ -13,7 +13,7 @@ mod wrapping;
 pub use crate::text::head;
 pub use call::CallLabel;
 pub use call_result::{CallResult, Failures};
-pub use clock::{AGE_PERIOD, Clock};
+pub use clock::{AGE_PERIOD, Clock, age};
 pub use layout::{fit, row};
 pub use rebuilt::Rebuilt;
 pub use scroll::{Content, Motion, Scroll};

@@ -128,6 +128,18 @@ impl Scroll {
         self.settle(content, self.first(content).max(lowest).min(Anchor { item, line: 0 }));
     }
 
+    /// Where a motion takes the selection in a list to choose from.
+    pub fn select(&self, content: &impl Content, selected: usize, motion: Motion) -> usize {
+        let page = self.visible(content).count() as isize;
+        let wanted = match motion {
+            Motion::Lines(lines) => selected.saturating_add_signed(lines.signum()),
+            Motion::Pages(pages) => selected.saturating_add_signed(pages * (page - 1).max(1)),
+            Motion::Top => 0,
+            Motion::Bottom => usize::MAX,
+        };
+        wanted.min(content.count().saturating_sub(1))
+    }
+
     /// Whether some of `item` lies beyond the view, above for a negative `direction`, else below.
     pub fn cuts(&self, content: &impl Content, item: usize, direction: isize) -> bool {
         let top = self.first(content);

@@ -22,7 +22,7 @@ use turn::{Stage, Turn};
 /// The agent takes 4,096 requests in its life. A turn starts with room for many approvals.
 const REQUESTS_BEFORE_RESTART: u32 = 2_048;
 
-pub enum Report {
+pub enum AgentNews {
     /// The prompt goes to a new session with this id.
     Created(String),
     Selected(Selection),
@@ -37,7 +37,7 @@ pub enum Report {
 }
 
 /// Starts the process with the first prompt, and shuts it down on drop.
-pub struct Agent {
+pub struct MagiCode {
     project: PathBuf,
     waker: Waker,
     process: Option<Process>,
@@ -47,13 +47,13 @@ pub struct Agent {
     outdated: bool,
     retiring: Option<JoinHandle<()>>,
     turn: Option<Turn>,
-    reports: Vec<Report>,
+    news: Vec<AgentNews>,
     changed: bool,
 }
 
-impl Agent {
+impl MagiCode {
     pub fn new(project: PathBuf, waker: Waker) -> Self {
-        Agent {
+        MagiCode {
             project,
             waker,
             process: None,
@@ -61,7 +61,7 @@ impl Agent {
             outdated: false,
             retiring: None,
             turn: None,
-            reports: Vec::new(),
+            news: Vec::new(),
             changed: false,
         }
     }
@@ -69,7 +69,7 @@ impl Agent {
     /// Runs `prompt` in `session`, or in a new one. An error means that nothing was sent.
     pub fn send(&mut self, prompt: &str, session: Option<&str>) -> Result<(), String> {
         if self.turn.is_some() {
-            return Err("The agent is still working. Wait, or cancel its turn with Alt-C.".into());
+            return Err("The agent is still working. Wait, or cancel its turn with /cancel.".into());
         }
         if prompt.len() > MAX_PROMPT_BYTES {
             let size = prompt.len();
@@ -106,7 +106,7 @@ impl Agent {
     }
 
     /// Call on every wake. `None` when nothing happened.
-    pub fn poll(&mut self) -> Option<Vec<Report>> {
+    pub fn poll(&mut self) -> Option<Vec<AgentNews>> {
         while let Some(output) = self.process.as_ref().and_then(Process::receive) {
             self.changed = true;
             match output {
@@ -125,11 +125,11 @@ impl Agent {
             }
         }
         if self.turn.as_mut().is_some_and(Turn::expire_approvals) {
-            self.reports
-                .push(Report::Notice("The agent asked for permission, and took silence for no.".into()));
+            self.news
+                .push(AgentNews::Notice("The agent asked for permission, and took silence for no.".into()));
             self.changed = true;
         }
-        std::mem::take(&mut self.changed).then(|| std::mem::take(&mut self.reports))
+        std::mem::take(&mut self.changed).then(|| std::mem::take(&mut self.news))
     }
 
     pub fn is_working(&self) -> bool {
@@ -219,14 +219,14 @@ impl Agent {
                 };
                 let Some(id) = reply.session_id.filter(is_plain) else { return self.fail(MISMATCH.into()) };
                 if turn.session.is_none() {
-                    self.reports.push(Report::Created(id.clone()));
+                    self.news.push(AgentNews::Created(id.clone()));
                 }
                 self.attached = Some(id);
                 // Opening a session restores its own model, so the status comes after.
                 self.ask(Stage::Selecting, Request::Status {});
             }
             (Stage::Selecting, Some(session_id)) => {
-                self.reports.extend(reply.selection().map(Report::Selected));
+                self.news.extend(reply.selection().map(AgentNews::Selected));
                 let prompt = turn.unsaved.clone().unwrap_or_default();
                 self.ask(Stage::Starting, Request::Start { session_id, prompt });
             }
@@ -249,7 +249,7 @@ impl Agent {
                 turn.approvals.push_back(Approval::new(approval_id, summary, expires_in_ms))
             }
             RunEvent::Diagnostic { summary } => {
-                self.reports.push(Report::Notice(format!("magi-code: {summary}")))
+                self.news.push(AgentNews::Notice(format!("magi-code: {summary}")))
             }
             RunEvent::Finished { outcome, persistence, error_code } => {
                 if let Some(prompt) = turn.unsaved.take() {
@@ -257,9 +257,9 @@ impl Agent {
                         Ending::Cancelled => "Cancelled before the prompt ran.".into(),
                         _ => explain(error_code.as_deref().unwrap_or("persistence_failed")),
                     };
-                    self.reports.push(Report::Returned { prompt, reason });
+                    self.news.push(AgentNews::Returned { prompt, reason });
                 } else if persistence != Persistence::Durable {
-                    self.reports.push(Report::Notice(explain("persistence_failed")));
+                    self.news.push(AgentNews::Notice(explain("persistence_failed")));
                 }
                 self.turn = None;
             }
@@ -279,17 +279,17 @@ impl Agent {
 
     /// Gives up the turn and the process, so that the next prompt starts afresh.
     fn fail(&mut self, reason: String) {
-        self.reports.push(match self.turn.take().map(|turn| turn.unsaved) {
-            Some(Some(prompt)) => Report::Returned { prompt, reason },
-            Some(None) => Report::Lost(reason),
-            None => Report::Notice(reason),
+        self.news.push(match self.turn.take().map(|turn| turn.unsaved) {
+            Some(Some(prompt)) => AgentNews::Returned { prompt, reason },
+            Some(None) => AgentNews::Lost(reason),
+            None => AgentNews::Notice(reason),
         });
         self.changed = true;
         self.release();
     }
 }
 
-impl Drop for Agent {
+impl Drop for MagiCode {
     fn drop(&mut self) {
         self.release();
         self.await_retirement();

@@ -1,5 +1,6 @@
 //! One module for each subcommand, and what they share.
 
+pub mod board;
 pub mod brief;
 mod confirm;
 pub mod demo;
@@ -11,6 +12,7 @@ pub mod magi_code;
 mod markdown;
 mod output;
 pub mod plugin;
+pub mod rail;
 pub mod serve;
 pub mod sessions;
 pub mod setup;

@@ -2,7 +2,7 @@
 
 use super::{notify, print_table, write_json};
 use crate::cli::Format;
-use crate::screen::age;
+use host_shim::rail::kit::age;
 use host_shim::sessions::{self, Preview};
 use host_shim::{Folders, text};
 use jiff::Timestamp;

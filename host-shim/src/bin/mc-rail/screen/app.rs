@@ -1,49 +1,44 @@
 //! The screen's state, and how news from logs, settings and the agent changes it.
 
 use super::approval::ApprovalBox;
-use super::dialog::Dialog;
-use super::plugins::Check;
+use super::background::Background;
+use super::menus::{self, Menu};
 use super::prompt::Prompt;
 use super::transcript::Transcript;
-use crate::agent::{Agent, Report};
-use crate::cli::Options;
-use crate::loader::loader;
+use crate::agent::{AgentNews, MagiCode};
+use crate::terminal::{Message, Urgency};
+use host_shim::brief::Brief;
+use host_shim::plugins::{Finding, PluginError};
 use host_shim::rail::{Rail, Tab};
-use host_shim::sessions::{self, Feed, FeedOptions, Lookout, Session};
-use host_shim::{Folders, Observer, Setup, Waker};
+use host_shim::sessions::{self, Agent, Feed, FeedOptions, Lookout, Preview, Session};
+use host_shim::{Observer, Setup, Waker};
 use jiff::Timestamp;
-use plugin_api::StartMode;
+use plugin_api::{StartMode, State};
 use std::time::Instant;
+
+type PluginCheck = Result<Vec<Finding>, PluginError>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Real,
+    /// Rules engine, no settings files, no storage and no agent.
     Demo,
-}
-
-/// When to draw.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Urgency {
-    Never,
-    Soon,
-    Now,
-}
-
-/// Shown above the prompt until the next key.
-pub enum Message {
-    Info(String),
-    Problem(String),
 }
 
 /// All that it takes to observe a session.
 pub struct Context {
     pub setup: Setup,
     pub mode: Mode,
-    subagents: bool,
+    pub subagents: bool,
     pub waker: Waker,
 }
 
 impl Context {
+    /// The same, for another project.
+    pub fn with(&self, setup: Setup) -> Self {
+        Context { setup, waker: self.waker.clone(), ..*self }
+    }
+
     /// With no session, the rail still shows the plugin's state and takes a Start for the next one.
     fn rail(&self, session: Option<Session>) -> Rail {
         let (folders, waker) = (self.setup.folders().clone(), self.waker.clone());
@@ -69,43 +64,37 @@ impl Context {
 pub struct App {
     /// First, so that the summarizer stops spending before the agent's shutdown is awaited.
     pub rail: Rail,
-    pub agent: Agent,
+    pub agent: MagiCode,
     pub context: Context,
     pub transcript: Transcript,
     pub prompt: Prompt,
-    pub dialog: Option<Dialog>,
+    pub dialog: Option<Menu>,
     pub approval: Option<ApprovalBox>,
-    pub check: Option<Check>,
+    check: Option<Background<PluginCheck>>,
+    /// Sessions on their way to the picker, and whether they are every directory's.
+    previews: Option<(Background<Preview>, bool)>,
     pub message: Option<Message>,
-    pub has_session: bool,
+    has_session: bool,
     /// Waits for the project's first session.
-    pub lookout: Option<Lookout>,
+    lookout: Option<Lookout>,
     pub rail_hidden: bool,
     /// When our agent died in the turn that the log shows as open.
     pub agent_lost: Option<Timestamp>,
-    /// The last key asked to quit, and was told that the agent is working.
-    pub quit_asked: bool,
-    pub done: bool,
+    /// Until then, the tab is the one that has most to show.
+    pub has_chosen_tab: bool,
+    pub returns_to_board: bool,
+    /// Until the brief of the session that was opened has been shown.
+    pub is_just_opened: bool,
 }
 
 impl App {
-    pub fn new(
-        folders: Folders,
-        options: &Options,
-        session: Option<Session>,
-        mode: Mode,
-        waker: Waker,
-    ) -> Self {
-        let overrides = match mode {
-            Mode::Real => options.overrides(),
-            Mode::Demo => options.demo_overrides(),
-        };
+    /// Without a session: the newest of the project, or else waits for one.
+    pub fn new(mut context: Context, session: Option<Session>) -> Self {
+        let (folders, waker, mode) = (context.setup.folders().clone(), context.waker.clone(), context.mode);
         let session = session.or_else(|| sessions::newest(&folders));
-        let mut setup = Setup::new(folders.clone(), overrides, loader());
         if mode == Mode::Real {
-            setup.watch(waker.clone());
+            context.setup.watch(waker.clone());
         }
-        let context = Context { setup, mode, subagents: !options.no_subagents, waker: waker.clone() };
         let has_session = session.is_some();
         let mut rail = context.rail(session);
         if mode == Mode::Demo {
@@ -114,20 +103,22 @@ impl App {
         }
         App {
             rail,
-            agent: Agent::new(folders.project.clone(), waker.clone()),
+            agent: MagiCode::new(folders.project.clone(), waker.clone()),
             context,
             transcript: Transcript::default(),
             prompt: Prompt::default(),
             dialog: None,
             approval: None,
             check: None,
+            previews: None,
             message: None,
             has_session,
             lookout: (!has_session).then(|| Lookout::new(folders, waker)),
             rail_hidden: false,
             agent_lost: None,
-            quit_asked: false,
-            done: false,
+            has_chosen_tab: false,
+            returns_to_board: false,
+            is_just_opened: has_session,
         }
     }
 
@@ -143,18 +134,24 @@ impl App {
             self.adopt(session);
             changed = true;
         }
-        if let Some(reports) = self.agent.poll() {
-            reports.into_iter().for_each(|report| self.take_report(report));
+        if let Some(news) = self.agent.poll() {
+            news.into_iter().for_each(|news| self.take_news(news));
             self.transcript.stream(self.agent.streamed());
             self.sync_approval();
             changed = true;
         }
-        changed |= self.finish_check();
+        changed |= self.finish_check() | self.fill_picker();
         changed |= self.rail.update(|event| {
             self.transcript.observe(event);
             // Whatever is logged after the agent died is someone else carrying the session on.
             self.agent_lost.take_if(|lost| event.time_ms > lost.as_millisecond());
         });
+        let is_on = !matches!(self.rail.state(), State::Stopped | State::Loading);
+        if self.rail.state() != State::Loading && !std::mem::replace(&mut self.has_chosen_tab, true) && is_on
+        {
+            self.rail.select_tab(Tab::Summary);
+            changed = true;
+        }
         match changed {
             // Saved entries come with the end of loading, and must not wait for a frame.
             _ if self.rail.state() != state => Urgency::Now,
@@ -172,6 +169,30 @@ impl App {
         self.has_session.then(|| self.rail.observer().session())
     }
 
+    /// Whether it waits for the project's first session.
+    pub fn is_waiting(&self) -> bool {
+        !self.has_session && self.lookout.is_some()
+    }
+
+    pub fn brief(&self) -> Option<Brief> {
+        self.rail
+            .brief()
+            .map(|brief| if self.agent_lost.is_some() { brief.after_exit() } else { brief.clone() })
+    }
+
+    pub fn check_plugin(&mut self, check: impl FnOnce() -> PluginCheck + Send + 'static) {
+        self.check = Some(Background::spawn(self.context.waker.clone(), || [check()]));
+    }
+
+    /// Opens the picker at once, and fills it as the sessions are found.
+    pub fn list_sessions(&mut self, everywhere: bool) {
+        let folders = self.context.setup.folders().clone();
+        let previews =
+            Background::spawn(self.context.waker.clone(), move || sessions::list(&folders, everywhere));
+        (self.dialog, self.previews) =
+            (Some(Menu::filtering("Sessions", menus::LOOKING)), Some((previews, everywhere)));
+    }
+
     pub fn apply_setup(&mut self) {
         self.rail.observer_mut().apply(&self.context.setup);
         self.rail.set_notices(self.context.setup.notices());
@@ -183,6 +204,7 @@ impl App {
         self.has_session = session.is_some();
         self.rail = self.context.rail(session);
         self.rail.select_tab(tab);
+        self.has_chosen_tab = tab == Tab::Summary;
         (self.transcript, self.lookout, self.agent_lost) = (Transcript::default(), None, None);
     }
 
@@ -200,7 +222,7 @@ impl App {
             _ if self.context.mode == Mode::Demo => {
                 "this is a recording. Run mc-rail in your project.".into()
             }
-            Some(session) if session.agent != sessions::Agent::MissionControl => {
+            Some(session) if session.agent != Agent::MissionControl => {
                 format!("this is a {} session. Type in its own window, or use /new.", session.agent.label())
             }
             Some(session) if !is_at_home(session) => {
@@ -244,21 +266,50 @@ impl App {
         }
     }
 
-    fn take_report(&mut self, report: Report) {
-        let problem = match report {
-            Report::Created(id) => {
+    /// Shows the result of a check that has ended, and returns whether there was one.
+    fn finish_check(&mut self) -> bool {
+        let Some(result) = self.check.as_ref().and_then(|check| check.take().0.pop()) else { return false };
+        self.check = None;
+        let shown = result.map(|findings| self.dialog = Some(menus::plugin_check(findings)));
+        self.message = shown.err().map(|error| Message::Problem(error.to_string()));
+        true
+    }
+
+    fn fill_picker(&mut self) -> bool {
+        let Some((previews, everywhere)) = self.previews.take() else { return false };
+        let current = self.session().cloned();
+        let Some(picker) = self.dialog.as_mut().filter(|dialog| dialog.is_filtering()) else { return false };
+        let (found, is_complete) = previews.take();
+        let changed = is_complete || !found.is_empty();
+        let project = &self.context.setup.folders().project;
+        found.into_iter().for_each(|preview| picker.push(menus::session(preview, current.as_ref(), project)));
+        if !is_complete {
+            self.previews = Some((previews, everywhere));
+        } else if picker.is_empty() {
+            let wider = if everywhere { "" } else { " /sessions --all looks in every directory." };
+            (self.dialog, self.message) =
+                (None, Some(Message::Info(format!("No session was found.{wider}"))));
+        } else {
+            picker.hint = menus::CHOOSING;
+        }
+        changed
+    }
+
+    fn take_news(&mut self, news: AgentNews) {
+        let problem = match news {
+            AgentNews::Created(id) => {
                 return self.adopt(Session::mission_control(self.context.setup.folders(), &id));
             }
-            Report::Selected(selection) => return self.rail.observer_mut().set_selection(selection),
-            Report::Returned { prompt, reason } => {
+            AgentNews::Selected(selection) => return self.rail.observer_mut().set_selection(selection),
+            AgentNews::Returned { prompt, reason } => {
                 self.prompt.give_back(&prompt);
                 reason
             }
-            Report::Lost(reason) => {
+            AgentNews::Lost(reason) => {
                 self.agent_lost = Some(Timestamp::now());
                 reason
             }
-            Report::Notice(text) => text,
+            AgentNews::Notice(text) => text,
         };
         self.message = Some(Message::Problem(problem));
     }

@@ -1,6 +1,6 @@
 //! The agent's request for permission. Only a deliberate move to Yes grants it.
 
-use super::dialog::{Dialog, Item, Verdict};
+use super::dialog::{Dialog, Item, Reaction};
 use crate::agent::Approval;
 use host_shim::rail::kit::look;
 use ratatui::buffer::Buffer;
@@ -12,7 +12,7 @@ use ratatui::widgets::Widget;
 
 pub struct ApprovalBox {
     pub id: String,
-    dialog: Dialog,
+    dialog: Dialog<()>,
     allow: bool,
     /// No and Yes. Empty until drawn, so that nothing unseen can be approved.
     buttons: [Rect; 2],
@@ -20,13 +20,13 @@ pub struct ApprovalBox {
 
 impl ApprovalBox {
     pub fn new(approval: &Approval) -> Self {
-        let text = Item { text: approval.summary.clone(), ..Item::default() };
+        let text = Item::new("", &approval.summary);
         let dialog =
             Dialog::new("Allow the agent to do this?", "← → choose · Enter answers", vec![text], None);
         ApprovalBox { id: approval.id.clone(), dialog, allow: false, buttons: [Rect::ZERO; 2] }
     }
 
-    pub fn handle(&mut self, event: &Event) -> Verdict<bool> {
+    pub fn handle(&mut self, event: &Event) -> Reaction<bool> {
         if let Event::Mouse(mouse) = event
             && matches!(mouse.kind, MouseEventKind::Down(_))
         {
@@ -34,22 +34,22 @@ impl ApprovalBox {
                 .buttons
                 .iter()
                 .position(|button| button.contains(Position::new(mouse.column, mouse.row)));
-            return clicked.map_or(Verdict::Open, |button| Verdict::Chosen(button == 1));
+            return clicked.map_or(Reaction::Open, |button| Reaction::Chosen(button == 1));
         }
         match event.as_key_event().map(|key| key.code) {
-            Some(KeyCode::Enter) => return Verdict::Chosen(self.allow),
+            Some(KeyCode::Enter) => return Reaction::Chosen(self.allow),
             Some(KeyCode::Left) => self.allow = false,
             Some(KeyCode::Right) => self.allow = !self.buttons[1].is_empty(),
             _ => match self.dialog.handle(event) {
-                Verdict::Closed => return Verdict::Chosen(false),
-                Verdict::Text => {
+                Reaction::Closed => return Reaction::Chosen(false),
+                Reaction::Text => {
                     self.allow = false;
-                    return Verdict::Text;
+                    return Reaction::Text;
                 }
                 _ => {}
             },
         }
-        Verdict::Open
+        Reaction::Open
     }
 
     pub fn draw(&mut self, screen: Rect, buffer: &mut Buffer) {

@@ -1,148 +1,99 @@
-//! Sends each key and click to the part of the screen that it is meant for.
+//! Turns a key or click into an action. The part that it is meant for sees it first, and may move its
+//! own cursor or view and leave nothing else to do.
 
-use super::app::{App, Message, Urgency};
-use super::dialog::Verdict;
+use super::action::{Action, Exit};
+use super::app::App;
+use super::dialog::Reaction;
 use host_shim::rail::kit::Motion;
-use host_shim::rail::{Focus, Response};
-use plugin_api::Location;
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
+use host_shim::rail::{Focus, Response, Tab};
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use ratatui::layout::Position;
 
-const CLICK: MouseEventKind = MouseEventKind::Down(MouseButton::Left);
-
-impl App {
-    pub fn handle(&mut self, event: &Event) -> Urgency {
-        match event {
-            Event::Resize(..) => return Urgency::Now,
-            Event::Key(key) if key.kind != KeyEventKind::Release => {}
-            Event::Mouse(mouse) if mouse.kind == CLICK || Motion::of_wheel(mouse.kind).is_some() => {}
-            Event::Paste(_) => {}
-            _ => return Urgency::Never,
-        }
-        self.message = None;
-        let quit_asked = std::mem::take(&mut self.quit_asked);
-        if !event.as_key_event().is_some_and(|key| self.shortcut(key, quit_asked)) {
-            self.route(event);
-        }
-        self.sync_approval();
-        Urgency::Now
+pub fn action(app: &mut App, event: &Event) -> Option<Action> {
+    let key = event.as_key_event();
+    if let Some(action) = key.and_then(|key| shortcut(app, key)) {
+        return Some(action);
     }
-
-    /// The keys that work everywhere. Returns whether this was one.
-    fn shortcut(&mut self, key: KeyEvent, quit_asked: bool) -> bool {
-        match (key.modifiers, key.code) {
-            (KeyModifiers::CONTROL, KeyCode::Char('c')) if self.dialog.is_some() => self.dialog = None,
-            (KeyModifiers::CONTROL, KeyCode::Char('c')) if !self.prompt.is_empty() => self.prompt.shelve(),
-            (KeyModifiers::CONTROL, KeyCode::Char('c' | 'd')) if self.prompt.is_empty() => {
-                self.done = quit_asked || !self.agent.is_working();
-                self.quit_asked = true;
-                self.message = Some(Message::Problem(
-                    "The agent is working. Press that again to stop it and quit.".into(),
-                ));
-            }
-            (KeyModifiers::ALT, KeyCode::Char('c')) if self.agent.is_working() => self.agent.cancel(),
-            (KeyModifiers::ALT, KeyCode::Char('c')) => {
-                self.message = Some(Message::Info("No turn that was started here is running.".into()))
-            }
-            (KeyModifiers::ALT, KeyCode::Char('a')) => {
-                self.rail_hidden = !self.rail_hidden;
-                self.rail.set_focus(Focus::Prompt);
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    fn route(&mut self, event: &Event) {
-        if let Some(approval) = &mut self.approval {
-            match approval.handle(event) {
-                Verdict::Chosen(allow) => return self.agent.answer(&approval.id, allow),
-                Verdict::Closed => return self.agent.answer(&approval.id, false),
-                Verdict::Open => return,
-                // Someone who was typing when the question came loses no letters, and answers nothing.
-                Verdict::Text => return self.type_in(event),
-            }
-        }
-        if let Some(dialog) = &mut self.dialog {
-            match dialog.handle(event) {
-                Verdict::Open => return,
-                Verdict::Closed => return self.dialog = None,
-                Verdict::Chosen(choice) => {
-                    self.dialog = None;
-                    return self.choose(choice);
-                }
-                Verdict::Text => self.dialog = None,
-            }
-        }
-        let key = event.as_key_event();
-        if self.rail.focus() == Focus::Prompt && key.is_some_and(|key| self.prompt.complete(key.code)) {
-            return;
-        }
-        if key.is_some_and(|key| key.code == KeyCode::Esc) && self.transcript.shows_evidence() {
-            self.transcript.show_end();
-        }
-        match self.rail.handle(event) {
-            Response::Ignored => match event {
-                Event::Mouse(mouse) => self.point(mouse),
-                Event::Key(key) => self.press(key, event),
-                _ => self.type_in(event),
-            },
-            Response::ShowEvidence(evidence) => self.show_evidence(&evidence),
-            // Choosing a tab, or tabbing into the rail, brings it back.
-            _ => {
-                let chose_tab = key.is_some_and(|key| key.modifiers == KeyModifiers::ALT);
-                self.rail_hidden &=
-                    !chose_tab && matches!(self.rail.focus(), Focus::Prompt | Focus::Transcript);
-            }
-        }
-    }
-
-    fn press(&mut self, key: &KeyEvent, event: &Event) {
-        match (self.rail.focus(), key.code, Motion::of_key(key.code)) {
-            (Focus::Transcript, _, Some(motion)) | (Focus::Prompt, _, Some(motion @ Motion::Pages(_))) => {
-                self.transcript.scroll(motion)
-            }
-            (Focus::Transcript, KeyCode::Left, _) if self.transcript.shows_evidence() => {
-                self.transcript.show_end();
-                self.rail.set_focus(Focus::Summary);
-                self.rail_hidden = false;
-            }
-            (Focus::Prompt, KeyCode::Esc, _) => self.transcript.show_end(),
-            (Focus::Prompt, KeyCode::Enter, _) if key.modifiers.is_empty() => self.submit(),
-            (Focus::Prompt, ..) => self.type_in(event),
-            _ => {}
-        }
-    }
-
-    fn point(&mut self, mouse: &MouseEvent) {
-        let position = Position::new(mouse.column, mouse.row);
-        match Motion::of_wheel(mouse.kind) {
-            Some(motion) if self.transcript.area.contains(position) => self.transcript.scroll(motion),
-            None if self.transcript.area.contains(position) => self.rail.set_focus(Focus::Transcript),
-            None if self.prompt.area.contains(position) => self.rail.set_focus(Focus::Prompt),
-            _ => {}
-        }
-    }
-
-    fn type_in(&mut self, event: &Event) {
-        match event {
-            Event::Key(key) => self.prompt.press(*key),
-            Event::Paste(text) => self.prompt.paste(text),
-            _ => {}
-        }
-    }
-
-    fn show_evidence(&mut self, evidence: &[Location]) {
-        let why_not = match self.transcript.show(evidence) {
-            // Where only one of them fits, focus is what brings the transcript up.
-            true if self.transcript.area.is_empty() => return self.rail.set_focus(Focus::Transcript),
-            true => return,
-            false if evidence.is_empty() => "This entry was saved without its evidence.",
-            false if !self.rail.observer().is_caught_up() => "That part of the log is still being read.",
-            false => "The log no longer holds this entry's evidence.",
+    if let Some(approval) = &mut app.approval {
+        return match approval.handle(event) {
+            Reaction::Open => None,
+            Reaction::Closed => Some(Action::Answer(false)),
+            Reaction::Chosen(allow) => Some(Action::Answer(allow)),
+            // Someone who was typing when the question came loses no letters, and answers nothing.
+            Reaction::Text => typing(event),
         };
-        self.message = Some(Message::Info(why_not.into()));
+    }
+    if let Some(mut dialog) = app.dialog.take() {
+        match dialog.handle(event) {
+            Reaction::Open => {
+                app.dialog = Some(dialog);
+                return None;
+            }
+            Reaction::Closed => return Some(Action::CloseDialog),
+            Reaction::Chosen(action) => return Some(action),
+            Reaction::Text => {}
+        }
+    }
+    if app.rail.focus() == Focus::Prompt && key.is_some_and(|key| app.prompt.complete(key.code)) {
+        return None;
+    }
+    match key.map(|key| (key.modifiers, key.code)) {
+        Some((_, KeyCode::Esc)) => return Some(Action::Escape),
+        Some((KeyModifiers::ALT, KeyCode::Char('1'))) => return Some(Action::ShowTab(Tab::Activity)),
+        Some((KeyModifiers::ALT, KeyCode::Char('2'))) => return Some(Action::ShowTab(Tab::Summary)),
+        _ => {}
+    }
+    match (app.rail.handle(event), event) {
+        (Response::Ignored, Event::Mouse(mouse)) => pointing(app, mouse),
+        (Response::Ignored, Event::Key(key)) => pressing(app, *key),
+        (Response::Ignored, _) => typing(event),
+        (Response::ShowEvidence(evidence), _) => Some(Action::ShowEvidence(evidence)),
+        (Response::ShowBrief, _) => Some(Action::ShowBrief),
+        // Tabbing into the rail brings it back.
+        _ => (!matches!(app.rail.focus(), Focus::Prompt | Focus::Transcript)).then_some(Action::ShowRail),
+    }
+}
+
+/// The keys that work everywhere.
+fn shortcut(app: &App, key: KeyEvent) -> Option<Action> {
+    Some(match (key.modifiers, key.code) {
+        (KeyModifiers::CONTROL, KeyCode::Char('c')) if app.dialog.is_some() => Action::CloseDialog,
+        (KeyModifiers::CONTROL, KeyCode::Char('c')) if !app.prompt.is_empty() => Action::ClearDraft,
+        (KeyModifiers::CONTROL, KeyCode::Char('c' | 'd')) if app.prompt.is_empty() => {
+            Action::Leave(Exit::MaybeQuit)
+        }
+        (KeyModifiers::ALT, KeyCode::Char('c')) => Action::CancelTurn,
+        (KeyModifiers::ALT, KeyCode::Char('a')) => Action::ToggleRail,
+        _ => return None,
+    })
+}
+
+fn pressing(app: &App, key: KeyEvent) -> Option<Action> {
+    Some(match (app.rail.focus(), key.code, Motion::of_key(key.code)) {
+        (Focus::Transcript, _, Some(motion)) | (Focus::Prompt, _, Some(motion @ Motion::Pages(_))) => {
+            Action::ScrollTranscript(motion)
+        }
+        (Focus::Transcript, KeyCode::Left, _) if app.transcript.shows_evidence() => Action::LeaveEvidence,
+        (Focus::Prompt, KeyCode::Enter, _) if key.modifiers.is_empty() => Action::Submit,
+        (Focus::Prompt, ..) => Action::Press(key),
+        _ => return None,
+    })
+}
+
+fn pointing(app: &App, mouse: &MouseEvent) -> Option<Action> {
+    let position = Position::new(mouse.column, mouse.row);
+    match Motion::of_wheel(mouse.kind) {
+        Some(motion) if app.transcript.area.contains(position) => Some(Action::ScrollTranscript(motion)),
+        None if app.transcript.area.contains(position) => Some(Action::Focus(Focus::Transcript)),
+        None if app.prompt.area.contains(position) => Some(Action::Focus(Focus::Prompt)),
+        _ => None,
+    }
+}
+
+fn typing(event: &Event) -> Option<Action> {
+    match event {
+        Event::Key(key) => Some(Action::Press(*key)),
+        Event::Paste(text) => Some(Action::Paste(text.clone())),
+        _ => None,
     }
 }

@@ -1,74 +1,98 @@
-//! What the dialogs say: help, sessions and plugins.
+//! What the dialogs say: help, the brief, sessions and plugins.
 
+use super::action::Action;
 use super::dialog::{Dialog, Item};
-use super::prompt;
+use super::plugins::PluginCommand;
+use super::slash;
+use host_shim::brief::Brief;
 use host_shim::plugins::{Finding, Listing, ListingState, Verdict};
-use host_shim::rail::kit::look;
+use host_shim::rail::kit::{self, brief_lines, look};
 use host_shim::sessions::{Preview, Session};
+use host_shim::text::counted;
+use plugin_api::Row;
 use std::path::Path;
-use std::time::SystemTime;
+
+pub type Menu = Dialog<Action>;
 
 const KEYS: &[(&str, &str)] = &[
     ("Alt-1, Alt-2", "Activity tab, Summary tab"),
     ("Tab, Shift-Tab", "Next pane, previous pane; Esc returns to the prompt"),
     ("↑ ↓ PgUp PgDn", "Scroll the pane; also Home, End and the wheel"),
     ("Enter", "In Summary: start or stop. At the prompt: send"),
-    ("→ or a click", "On an entry: show its evidence in the transcript"),
-    ("Alt-Enter", "A new line in the prompt; ↑ recalls earlier ones"),
-    ("Alt-C", "Cancel the agent's turn"),
-    ("Alt-A", "Hide or show the rail"),
+    ("→ or a click", "On an entry or a row of the brief: show its evidence"),
+    ("Ctrl-J", "A new line in the prompt; ↑ recalls earlier ones"),
     ("Ctrl-C", "Clear the prompt; if it is empty, quit"),
 ];
+/// Of the files or commits that a row of the brief sums up.
+const LISTED_ITEMS: usize = 12;
 
-pub enum Choice {
-    Session(Session),
-    Plugin(String),
+pub const LOOKING: &str = "Looking… · Type to filter · Esc closes";
+pub const CHOOSING: &str = "Type to filter · Enter opens · Esc closes";
+
+pub fn help() -> Menu {
+    let lines = KEYS.iter().copied().chain(slash::commands());
+    Menu::new(
+        "Help",
+        "Esc closes",
+        lines.map(|(name, text)| Item::new(&format!("{name:18}"), text)).collect(),
+        None,
+    )
 }
 
-pub fn help() -> Dialog {
-    let lines = KEYS.iter().copied().chain([("", "")]).chain(prompt::commands());
-    let items =
-        lines.map(|(name, text)| Item { label: format!("{name:18}"), text: text.into(), ..Item::default() });
-    Dialog::new("Help", "Esc closes", items.collect(), None)
+pub fn brief(brief: &Brief) -> Menu {
+    let item = |row: &Row| {
+        // One item only repeats the row.
+        let listed = row.items.iter().take(if row.items.len() > 1 { LISTED_ITEMS } else { 0 });
+        let mut details: Vec<_> = listed.map(|item| ("    ", item.clone())).collect();
+        if let rest @ 1.. = row.items.len().saturating_sub(LISTED_ITEMS) {
+            details.push(("    ", format!("and {}", counted(rest, "other"))));
+        }
+        Item {
+            label: brief_lines::row_lead(brief, row),
+            text: row.text.clone(),
+            style: brief_lines::row_styles(brief, row).1,
+            details,
+            choice: (!row.evidence.is_empty()).then(|| Action::ShowEvidence(row.evidence.clone())),
+        }
+    };
+    let title = format!("Brief · {} · {}", brief.verdict(), brief.place());
+    let selected = (!brief.rows.is_empty()).then_some(0);
+    Menu::new(&title, "Enter shows evidence · Esc closes", brief.rows.iter().map(item).collect(), selected)
 }
 
-pub fn sessions(previews: Vec<Preview>, current: Option<&Session>, project: &Path) -> Dialog {
-    let shown = previews
-        .iter()
-        .position(|preview| current.is_some_and(|current| current.path == preview.session.path));
-    let elsewhere = |place: &Path| if place == project { String::new() } else { place.display().to_string() };
-    let items = previews.into_iter().enumerate().map(|(index, preview)| Item {
-        label: format!("{}{} ", bullet(shown == Some(index)), preview.session.agent.label()),
-        text: format!("· {} · {}", age(preview.modified), short_id(&preview.session)),
-        details: vec![
-            ("  in ", elsewhere(&preview.session.directory)),
-            ("  › ", preview.first_prompt),
-            ("  » ", preview.latest_entry),
-        ],
-        choice: Some(Choice::Session(preview.session)),
-        ..Item::default()
-    });
-    Dialog::new("Sessions", "Enter opens · Esc closes", items.collect(), Some(shown.unwrap_or(0)))
+pub fn session(preview: Preview, current: Option<&Session>, project: &Path) -> Item<Action> {
+    let is_current = current.is_some_and(|current| current.id == preview.session.id);
+    let directory = &preview.session.directory;
+    let elsewhere = if directory == project { String::new() } else { directory.display().to_string() };
+    let label = format!("{}{} ", bullet(is_current), preview.session.agent.label());
+    let text = format!("· {} · {}", kit::age(preview.modified), short_id(&preview.session));
+    Item {
+        details: vec![("  in ", elsewhere), ("  › ", preview.first_prompt), ("  » ", preview.latest_entry)],
+        choice: Some(Action::OpenSession(preview.session)),
+        ..Item::new(&label, text)
+    }
 }
 
-pub fn plugins(mut listings: Vec<Listing>) -> Dialog {
+pub fn plugins(mut listings: Vec<Listing>) -> Menu {
     // A choice is by name, so a copy that another of its name hides is none.
     listings.retain(|plugin| plugin.state != ListingState::Shadowed);
     let selected = listings.iter().position(|plugin| plugin.selected).or((!listings.is_empty()).then_some(0));
-    let items = listings.into_iter().map(|plugin| Item {
-        label: format!("{}{} ", bullet(plugin.selected), plugin.name),
-        text: format!("{} · {}", plugin.version, plugin.state),
-        style: if plugin.state == ListingState::Ready { look::PLAIN } else { look::BAD },
-        details: vec![
-            ("  ", plugin.description),
-            ("  ", plugin.file.map_or("built in".into(), |file| file.display().to_string())),
-        ],
-        choice: Some(Choice::Plugin(plugin.name)),
+    let items = listings.into_iter().map(|plugin| {
+        let label = format!("{}{} ", bullet(plugin.selected), plugin.name);
+        Item {
+            style: if plugin.state == ListingState::Ready { look::PLAIN } else { look::BAD },
+            details: vec![
+                ("  ", plugin.description),
+                ("  ", plugin.file.map_or("built in".into(), |file| file.display().to_string())),
+            ],
+            choice: Some(Action::Plugins(PluginCommand::Use { name: plugin.name, global: false })),
+            ..Item::new(&label, format!("{} · {}", plugin.version, plugin.state))
+        }
     });
-    Dialog::new("Plugins", "Enter uses it here · Esc closes", items.collect(), selected)
+    Menu::new("Plugins", "Enter uses it here · Esc closes", items.collect(), selected)
 }
 
-pub fn findings(findings: Vec<Finding>) -> Dialog {
+pub fn plugin_check(findings: Vec<Finding>) -> Menu {
     let fails = findings.iter().any(|finding| finding.verdict.is_failure());
     let items = findings.into_iter().map(|Finding { name, description, verdict, .. }| {
         let (symbol, style, text) = match verdict {
@@ -77,9 +101,9 @@ pub fn findings(findings: Vec<Finding>) -> Dialog {
             Verdict::Failed(text) | Verdict::Hung(text) | Verdict::Crashed(text) => ('✗', look::BAD, text),
             _ => ('○', look::QUIET, "Skipped.".into()),
         };
-        Item { label: format!("{symbol} {name} "), text, style, ..Item::default() }
+        Item { style, ..Item::new(&format!("{symbol} {name} "), text) }
     });
-    Dialog::new(
+    Menu::new(
         if fails { "The plugin fails" } else { "The plugin passes" },
         "Esc closes",
         items.collect(),
@@ -90,16 +114,6 @@ pub fn findings(findings: Vec<Finding>) -> Dialog {
 /// Enough of an id to name the session on the command line.
 pub fn short_id(session: &Session) -> String {
     session.own_id().chars().take(8).collect()
-}
-
-/// Such as `5 min`; `mc-rail sessions` uses it too.
-pub fn age(time: SystemTime) -> String {
-    match time.elapsed().map_or(0, |age| age.as_secs() / 60) {
-        0 => "now".into(),
-        minutes @ ..60 => format!("{minutes} min"),
-        minutes @ ..2880 => format!("{} h", minutes / 60),
-        minutes => format!("{} days", minutes / 1440),
-    }
 }
 
 fn bullet(in_use: bool) -> &'static str {

@@ -1,62 +1,31 @@
-//! `/plugins`: the plugin manager on screen.
+//! The forms of `/plugins`.
 
-use super::app::App;
-use super::menus;
-use super::slash::Outcome;
-use crate::loader::probe;
-use host_shim::plugins::{Finding, PluginError};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
 
 const USAGE: &str =
     "Use /plugins alone, or with: use NAME [--global], install FILE, check FILE, remove NAME.";
 
-/// A conformance check under way. It runs in the background because a bad plugin can take long to fail.
-pub type Check = Receiver<Result<Vec<Finding>, PluginError>>;
+pub enum PluginCommand {
+    List,
+    Use { name: String, global: bool },
+    Install(PathBuf),
+    Check(PathBuf),
+    Remove(String),
+}
 
-impl App {
-    pub fn plugins(&mut self, words: &[&str]) -> Outcome {
-        let setup = &mut self.context.setup;
-        let done = match *words {
-            [] | ["list"] => {
-                self.dialog = Some(menus::plugins(setup.plugins()));
-                return Ok(None);
+impl PluginCommand {
+    pub fn parse(words: &[&str]) -> Result<Self, &'static str> {
+        Ok(match *words {
+            [] | ["list"] => Self::List,
+            ["use", name] => Self::Use { name: name.into(), global: false },
+            ["use", name, "--global"] | ["use", "--global", name] => {
+                Self::Use { name: name.into(), global: true }
             }
-            ["check", file] => {
-                let ((sender, check), plugin, waker) =
-                    (mpsc::channel(), path(file), self.context.waker.clone());
-                thread::spawn(move || {
-                    sender.send(probe().check(&plugin).map(Vec::from_iter)).map(|()| waker())
-                });
-                self.check = Some(check);
-                return Ok(Some(format!("Checking {file}…")));
-            }
-            ["use", name] => {
-                setup.select_plugin(name, false).map(|()| format!("This project now uses {name}."))
-            }
-            ["use", name, "--global"] | ["use", "--global", name] => setup
-                .select_plugin(name, true)
-                .map(|()| format!("Projects with no choice of their own now use {name}.")),
-            ["install", file] => setup.install_plugin(&path(file)).map(|plugin| {
-                format!("Installed {0} {1}. Select it with /plugins use {0}", plugin.name, plugin.version)
-            }),
-            ["remove", name] => {
-                setup.remove_plugin(name).map(|()| format!("Removed {name}. Its entries stay."))
-            }
-            _ => return Err(USAGE.into()),
-        };
-        self.apply_setup();
-        done.map(Some).map_err(|error| error.to_string())
-    }
-
-    /// Shows the result of a check that has ended, and returns whether there was one.
-    pub fn finish_check(&mut self) -> bool {
-        let Some(result) = self.check.as_ref().and_then(|check| check.try_recv().ok()) else { return false };
-        self.check = None;
-        let shown = result.map(|findings| self.dialog = Some(menus::findings(findings)));
-        self.report(shown.map(|()| None).map_err(|error| error.to_string()));
-        true
+            ["install", file] => Self::Install(path(file)),
+            ["check", file] => Self::Check(path(file)),
+            ["remove", name] => Self::Remove(name.into()),
+            _ => return Err(USAGE),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The prompt: editing, paste, history and completion of commands.
 
-use host_shim::rail::Rail;
+use super::slash::commands;
 use host_shim::rail::kit::{self, look};
 use host_shim::text;
 use ratatui::buffer::Buffer;
@@ -10,25 +10,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Widget};
 use ratatui_textarea::{TextArea, WrapMode};
 
-const OWN_COMMANDS: &[(&str, &str)] = &[
-    ("/sessions", "Choose a session; --all for every directory"),
-    ("/new", "Start a new session"),
-    ("/plugins", "Choose a plugin; also use, install, check, remove"),
-    ("/help", "Keys and commands"),
-    ("/quit", "Leave, and stop an agent started here"),
-];
 const MAX_ROWS: usize = 6;
-
-/// Every command, with a line of help.
-pub fn commands() -> impl Iterator<Item = (&'static str, &'static str)> {
-    Rail::COMMANDS.iter().chain(OWN_COMMANDS).copied()
-}
-
-/// A draft that starts with a path, such as `/etc/hosts`, is a prompt.
-pub fn is_command(draft: &str) -> bool {
-    let first_word = draft.split(char::is_whitespace).next().unwrap_or("");
-    first_word.strip_prefix('/').is_some_and(|name| !name.contains(['/', '.']))
-}
 
 pub struct Prompt {
     editor: TextArea<'static>,

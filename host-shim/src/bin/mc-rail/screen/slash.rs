@@ -1,91 +1,58 @@
-//! What Enter does with the draft: a command, or a prompt for the agent.
+//! Slash commands: their names, and the action that each stands for.
 
-use super::app::{App, Message, Mode};
-use super::menus::{self, Choice};
-use super::prompt::is_command;
-use host_shim::sessions::{self, Session};
+use super::action::{Action, Exit};
+use super::plugins::PluginCommand;
+use host_shim::rail::{Rail, Tab};
 
-/// What to tell the user, if anything; or why it was not done.
-pub type Outcome = Result<Option<String>, String>;
+const OWN_COMMANDS: &[(&str, &str)] = &[
+    ("/brief", "Every row of the brief"),
+    ("/board", "All agents on one screen"),
+    ("/alerts", "Turn alerts off or on, for this run"),
+    ("/sessions", "Choose a session; --all for every directory"),
+    ("/new", "Start a new session"),
+    ("/plugins", "Choose a plugin; also use, install, check, remove"),
+    ("/activity", "The Activity tab (Alt-1)"),
+    ("/summary", "The Summary tab (Alt-2)"),
+    ("/rail", "Hide or show the rail (Alt-A)"),
+    ("/cancel", "Cancel the agent's turn (Alt-C)"),
+    ("/help", "Keys and commands"),
+    ("/quit", "Leave, and stop an agent started here"),
+];
 
-impl App {
-    /// The draft stays unless it was acted on.
-    pub fn submit(&mut self) {
-        let draft = self.prompt.text();
-        if draft.trim().is_empty() {
-            return;
+/// Every command, with a line of help.
+pub fn commands() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Rail::COMMANDS.iter().chain(OWN_COMMANDS).copied()
+}
+
+/// A draft that starts with a path, such as `/etc/hosts`, is a prompt.
+pub fn is_command(draft: &str) -> bool {
+    let first_word = draft.split(char::is_whitespace).next().unwrap_or("");
+    first_word.strip_prefix('/').is_some_and(|name| !name.contains(['/', '.']))
+}
+
+/// For any command but the rail's own.
+pub fn parse(line: &str) -> Result<Action, String> {
+    let words = shlex::split(line).ok_or("A quotation mark is not closed.")?;
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    Ok(match words[..] {
+        ["/brief"] => Action::ShowBrief,
+        ["/board"] => Action::Leave(Exit::Board),
+        ["/sessions"] => Action::ListSessions { everywhere: false },
+        ["/sessions", "--all"] => Action::ListSessions { everywhere: true },
+        ["/sessions", query] => Action::FindSession(query.into()),
+        ["/new"] => Action::NewSession,
+        ["/plugins", ..] => Action::Plugins(PluginCommand::parse(&words[1..])?),
+        ["/activity"] => Action::ShowTab(Tab::Activity),
+        ["/summary"] => Action::ShowTab(Tab::Summary),
+        ["/rail"] => Action::ToggleRail,
+        ["/cancel"] => Action::CancelTurn,
+        ["/alerts"] => Action::Leave(Exit::ToggleAlerts),
+        ["/help"] => Action::ShowHelp,
+        ["/quit"] => Action::Leave(Exit::Quit),
+        _ => {
+            return Err(format!(
+                "{line} is not a command. /help lists them; a leading space sends it as a prompt."
+            ));
         }
-        let outcome =
-            if is_command(&draft) { self.command(draft.trim()) } else { self.send(&draft).map(|()| None) };
-        if outcome.is_ok() {
-            self.prompt.shelve();
-        }
-        self.report(outcome);
-    }
-
-    pub fn choose(&mut self, choice: Choice) {
-        let outcome = match choice {
-            Choice::Session(session) => self.switch(Some(session)),
-            Choice::Plugin(name) => self.plugins(&["use", &name]),
-        };
-        self.report(outcome);
-    }
-
-    pub fn report(&mut self, outcome: Outcome) {
-        self.message =
-            outcome.map_or_else(|problem| Some(Message::Problem(problem)), |text| text.map(Message::Info));
-    }
-
-    fn command(&mut self, line: &str) -> Outcome {
-        if let Some(confirmation) = self.rail.command(line) {
-            return Ok(Some(confirmation.into()));
-        }
-        let words = shlex::split(line).ok_or("A quotation mark is not closed.")?;
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        let folders = self.context.setup.folders();
-        match words[..] {
-            ["/help"] => self.dialog = Some(menus::help()),
-            ["/quit"] => self.done = true,
-            ["/new" | "/sessions" | "/plugins", ..] if self.context.mode == Mode::Demo => {
-                return Err("The demo has only its recording. Run mc-rail in your project.".into());
-            }
-            ["/new"] => return self.switch(None),
-            ["/sessions"] | ["/sessions", "--all"] => {
-                let everywhere = words.len() > 1;
-                let previews = sessions::list(folders, everywhere);
-                if previews.is_empty() {
-                    let wider = if everywhere { "" } else { " /sessions --all looks in every directory." };
-                    return Ok(Some(format!("No session was found.{wider}")));
-                }
-                self.dialog = Some(menus::sessions(previews, self.session(), &folders.project));
-            }
-            ["/sessions", query] => {
-                return self.switch(Some(sessions::find(folders, query).map_err(|error| error.to_string())?));
-            }
-            ["/plugins", ..] => return self.plugins(&words[1..]),
-            _ => {
-                return Err(format!(
-                    "{line} is not a command. /help lists them; a leading space sends it as a prompt."
-                ));
-            }
-        }
-        Ok(None)
-    }
-
-    fn switch(&mut self, session: Option<Session>) -> Outcome {
-        if session
-            .as_ref()
-            .map(|session| &session.path)
-            .is_some_and(|path| self.session().is_some_and(|own| own.path == *path))
-        {
-            return Ok(None);
-        }
-        if self.agent.is_working() {
-            return Err("The agent is working in this session. Wait, or cancel its turn with Alt-C.".into());
-        }
-        self.agent.release();
-        let note = session.is_none().then(|| "Your next prompt starts a new session.".into());
-        self.open(session);
-        Ok(note)
-    }
+    })
 }

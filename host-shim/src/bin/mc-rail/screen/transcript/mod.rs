@@ -72,6 +72,10 @@ impl Transcript {
         !self.marked.is_empty()
     }
 
+    pub fn is_at_end(&self) -> bool {
+        self.scroll.is_following()
+    }
+
     pub fn show_end(&mut self) {
         self.show(&[]);
         self.scroll(Motion::Bottom);

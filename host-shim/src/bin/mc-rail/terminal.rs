@@ -1,10 +1,12 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
+use host_shim::rail::kit::{self, look};
 use plugin_api::glue::is_contained;
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
-    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
+    self, DisableBracketedPaste, DisableFocusChange, DisableMouseCapture, EnableBracketedPaste,
+    EnableFocusChange, EnableMouseCapture, Event,
 };
 use ratatui::crossterm::terminal::{
     EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
@@ -12,9 +14,10 @@ use ratatui::crossterm::terminal::{
 use ratatui::crossterm::{cursor, execute};
 use ratatui::layout::Rect;
 use ratatui::style::Color;
+use ratatui::text::{Line, Span};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
-use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
@@ -29,6 +32,31 @@ pub enum Signal {
     Wake,
     Quit,
     Panicked,
+}
+
+/// When to draw.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    Never,
+    Soon,
+    Now,
+}
+
+/// Shown at the foot of a screen until the next key.
+pub enum Message {
+    Info(String),
+    Problem(String),
+}
+
+impl Message {
+    pub fn lines(&self, width: usize) -> Vec<Line<'static>> {
+        match self {
+            Message::Info(text) => kit::wrap(text, look::ACCENT, width),
+            Message::Problem(text) => {
+                kit::hang(vec![Span::styled("! ", look::WARNING)], text, look::WARNING, 2, width)
+            }
+        }
+    }
 }
 
 pub struct Terminal {
@@ -62,7 +90,13 @@ impl Terminal {
         let terminal = Terminal { inner: ManuallyDrop::new(ratatui::Terminal::new(backend)?), colour };
         TAKEN.store(true, Ordering::SeqCst);
         enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            EnableMouseCapture,
+            EnableBracketedPaste,
+            EnableFocusChange
+        )?;
         // The first poll subscribes to resizes, which must happen before the first draw reads the size.
         event::poll(std::time::Duration::ZERO)?;
         thread::spawn(move || {
@@ -70,6 +104,15 @@ impl Terminal {
             sender.send(Signal::Quit)
         });
         Ok(terminal)
+    }
+
+    /// For what is not drawn, such as the bell.
+    pub fn send(&mut self, sequence: &str) -> io::Result<()> {
+        if sequence.is_empty() {
+            return Ok(());
+        }
+        let backend = self.inner.backend_mut();
+        backend.write_all(sequence.as_bytes()).and_then(|()| backend.flush())
     }
 
     pub fn draw(&mut self, paint: impl FnOnce(Rect, &mut Buffer)) -> io::Result<()> {
@@ -99,6 +142,7 @@ pub fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
         let _ = execute!(
             io::stdout(),
+            DisableFocusChange,
             DisableBracketedPaste,
             DisableMouseCapture,
             LeaveAlternateScreen,

@@ -1,0 +1,167 @@
+//! The board's state, and what each action does to it.
+
+use super::action::{Action, Departure};
+use super::pane;
+use super::rows::{self, Rows};
+use crate::terminal::Message;
+use host_shim::board::{Board, Card, Lineup, Marks};
+use host_shim::brief::Brief;
+use host_shim::rail::kit::{AGE_PERIOD, Scroll};
+use host_shim::{Setup, Waker, text};
+use jiff::SignedDuration;
+use std::time::Instant;
+
+pub struct BoardView {
+    pub board: Board,
+    /// What an empty board waits for.
+    pub waiting_for: String,
+    /// The selection is a session, wherever its row goes.
+    pub selected: Option<String>,
+    /// Until the person has moved it, the selection is the first row while rows are still coming.
+    pub has_chosen: bool,
+    is_filling: bool,
+    pub filter: String,
+    pub is_typing: bool,
+    pub message: Option<Message>,
+    pub scroll: Scroll,
+    /// The id of each row as last drawn, for the mouse.
+    pub drawn: Vec<String>,
+    /// When the ages in view were last drawn, and what they said.
+    pub ages: (Instant, Vec<String>),
+}
+
+impl BoardView {
+    pub fn new(setup: &Setup, lineup: Lineup, subagents: bool, waker: Waker) -> Self {
+        let waiting_for = format!(
+            "{}\n\nWaiting for one: a session that starts in any directory will appear here by itself.\n\n\
+             `mc-rail demo --board` shows what that looks like, and `mc-rail board --since 7d` looks further back.",
+            nothing_found(&lineup)
+        );
+        BoardView {
+            board: Board::new(setup, lineup, subagents, waker),
+            waiting_for,
+            selected: None,
+            has_chosen: false,
+            is_filling: true,
+            filter: String::new(),
+            is_typing: false,
+            message: None,
+            scroll: Scroll::from_start(),
+            drawn: Vec::new(),
+            ages: (Instant::now(), Vec::new()),
+        }
+    }
+
+    /// Shows each new brief to `each`, with whether it is the selected one. Returns whether to draw again.
+    pub fn update(&mut self, mut each: impl FnMut(&Brief, bool)) -> bool {
+        let mut changed =
+            self.board.update(|brief| each(brief, self.selected.as_ref() == Some(&brief.session.id)));
+        if changed {
+            self.selected.take_if(|_| self.is_filling && !self.has_chosen);
+            self.keep_selection();
+        }
+        self.is_filling &= self.board.unread() > 0;
+        if self.ages.0.elapsed() >= AGE_PERIOD {
+            let ages = self.ages_now();
+            changed |= ages != self.ages.1;
+            self.ages = (Instant::now(), ages);
+        }
+        changed
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.board
+            .deadline()
+            .into_iter()
+            .chain((!self.drawn.is_empty()).then(|| self.ages.0 + AGE_PERIOD))
+            .min()
+    }
+
+    pub fn ages_now(&self) -> Vec<String> {
+        self.cards().iter().map(|card| rows::age(card.brief)).collect()
+    }
+
+    /// Those that the filter lets through.
+    pub fn cards(&self) -> Vec<Card<'_>> {
+        filtered(&self.board, &self.filter)
+    }
+
+    pub fn position(&self, cards: &[Card]) -> Option<usize> {
+        cards.iter().position(|card| Some(&card.brief.session.id) == self.selected.as_ref())
+    }
+
+    pub fn apply(&mut self, action: Action, marks: &mut Marks) -> Option<Departure> {
+        let cards = self.cards();
+        let position = self.position(&cards);
+        // Whoever acts on the selection has had its brief in view.
+        if matches!(action, Action::Move(_) | Action::Open | Action::JumpToPane) {
+            position.iter().for_each(|&index| marks.look_at(cards[index].brief));
+        }
+        match action {
+            Action::Move(motion) => {
+                let rows = Rows { cards: &cards, selected: position, marks };
+                let id = cards[self.scroll.select(&rows, position?, motion)].brief.session.id.clone();
+                self.choose(id, marks);
+            }
+            Action::Select(id) => self.choose(id, marks),
+            Action::Open => {
+                let session = cards[position?].brief.session.clone();
+                (self.is_typing, self.has_chosen) = (false, true);
+                return Some(Departure::Rail(session));
+            }
+            Action::JumpToPane => {
+                let card = cards[position?];
+                let jumped = pane::jump(&card.brief.session, card.process);
+                let departure = jumped.is_ok().then_some(Departure::Pane);
+                self.message = Some(jumped.map_or_else(Message::Problem, Message::Info));
+                return departure;
+            }
+            Action::BeginFilter => self.is_typing = true,
+            Action::Type(text) => self.filter += &text,
+            Action::Erase => self.is_typing = self.filter.pop().is_some(),
+            Action::ClearFilter => (self.filter, self.is_typing) = (String::new(), false),
+            Action::Depart(departure) => return Some(departure),
+        }
+        self.keep_selection();
+        None
+    }
+
+    fn choose(&mut self, id: String, marks: &mut Marks) {
+        self.board.recheck_git(&id);
+        (self.selected, self.has_chosen, self.is_typing) = (Some(id), true, false);
+        let cards = self.cards();
+        self.position(&cards).iter().for_each(|&index| marks.look_at(cards[index].brief));
+    }
+
+    /// Selects the first row if the selected session has none.
+    fn keep_selection(&mut self) {
+        let cards = self.cards();
+        if self.position(&cards).is_none() {
+            self.selected = cards.first().map(|card| card.brief.session.id.clone());
+        }
+    }
+}
+
+/// Why a board is empty.
+pub fn nothing_found(lineup: &Lineup) -> String {
+    let Lineup::Recent(window) = lineup else { return "There is no session.".into() };
+    let window = SignedDuration::try_from(*window).unwrap_or_default();
+    format!("No agent is running, and no session was active in the last {window:#}.")
+}
+
+pub fn filtered<'a>(board: &'a Board, filter: &str) -> Vec<Card<'a>> {
+    let mut cards = board.cards();
+    if !filter.is_empty() {
+        cards.retain(|Card { brief, .. }| {
+            let texts = [
+                &brief.place(),
+                brief.session.agent.name(),
+                brief.goal(),
+                &brief.headline(),
+                brief.session.own_id(),
+            ];
+            text::has_words(texts.into_iter(), filter)
+        });
+    }
+    cards
+}

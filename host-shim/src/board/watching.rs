@@ -1,0 +1,278 @@
+//! Follows many sessions on one thread, within one time budget.
+
+use super::attention;
+use super::projects::Projects;
+use crate::brief::{Brief, Briefer, Git};
+use crate::brief::{Process, Roster, Scope};
+use crate::sessions::Session;
+use crate::{Setup, Waker};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+/// How long one [`Board::update`] may keep the host from its input.
+const BUDGET: Duration = Duration::from_millis(8);
+/// A session that has taken this long without catching up lets all others go first.
+const FAIR_SHARE: Duration = Duration::from_millis(200);
+
+/// Which sessions a board has.
+pub enum Lineup {
+    /// Those that are running, or were active within this time.
+    Recent(Duration),
+    Only(Vec<Session>),
+}
+
+/// One session, as the board shows it.
+#[derive(Clone, Copy)]
+pub struct Card<'a> {
+    pub brief: &'a Brief,
+    pub process: &'a Process,
+    /// What is wrong with its logs, and what of its project's settings is ignored.
+    pub notices: [&'a [String]; 2],
+}
+
+/// Whose turn it is, the first first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Live,
+    Opening,
+    Unopened,
+    Slow,
+}
+
+struct Watched {
+    session: Session,
+    modified: SystemTime,
+    /// Made when its turn comes, so that the first rows wait for no others.
+    briefer: Option<Briefer>,
+    /// Since it last caught up.
+    spent: Duration,
+}
+
+impl Watched {
+    fn brief(&self) -> Option<&Brief> {
+        self.briefer.as_ref()?.brief()
+    }
+
+    fn turn(&self) -> Turn {
+        match &self.briefer {
+            None => Turn::Unopened,
+            Some(_) if self.spent > FAIR_SHARE => Turn::Slow,
+            Some(briefer) if briefer.brief().is_none() => Turn::Opening,
+            Some(_) => Turn::Live,
+        }
+    }
+
+    fn last_active(&self) -> SystemTime {
+        let heard_ms = self.brief().and_then(|brief| u64::try_from(brief.since_ms).ok()).unwrap_or(0);
+        self.modified.max(UNIX_EPOCH + Duration::from_millis(heard_ms))
+    }
+}
+
+pub struct Board {
+    roster: Option<(Roster, Duration)>,
+    projects: Projects,
+    subagents: bool,
+    /// By a number that counts up, so the sessions that were found first, the newest, are read first.
+    watched: BTreeMap<u64, Watched>,
+    numbers: HashMap<String, u64>,
+    woken: Arc<Mutex<Vec<u64>>>,
+    pending: BTreeSet<(Turn, u64)>,
+    waker: Waker,
+}
+
+impl Board {
+    /// Of `setup` it takes the command line's options and the plugins already loaded, but not the project.
+    pub fn new(setup: &Setup, lineup: Lineup, subagents: bool, waker: Waker) -> Self {
+        let mut board = Board {
+            roster: None,
+            projects: Projects::new(setup, waker.clone()),
+            subagents,
+            watched: BTreeMap::new(),
+            numbers: HashMap::new(),
+            woken: Arc::default(),
+            pending: BTreeSet::new(),
+            waker: waker.clone(),
+        };
+        match lineup {
+            Lineup::Recent(window) => {
+                let since = SystemTime::now().checked_sub(window).unwrap_or(UNIX_EPOCH);
+                board.roster =
+                    Some((Roster::new(setup.folders().clone(), Scope::Everywhere, since, waker), window));
+            }
+            Lineup::Only(sessions) => {
+                sessions.into_iter().for_each(|session| board.admit(session, SystemTime::now()))
+            }
+        }
+        board
+    }
+
+    /// Call it at once, whenever the waker fires, and at [`Board::deadline`]. It works for a few
+    /// milliseconds, shows each new brief to `each`, and returns whether anything is different.
+    pub fn update(&mut self, mut each: impl FnMut(&Brief)) -> bool {
+        let (mut changed, began) = (self.take_roster(), Instant::now());
+        let has_new_setup = self.projects.refresh();
+        let mut due = std::mem::take(&mut *self.woken.lock().unwrap_or_else(PoisonError::into_inner));
+        for (&number, watched) in &mut self.watched {
+            let Some(briefer) = &mut watched.briefer else { continue };
+            if has_new_setup {
+                briefer.apply(self.projects.setup_of(&watched.session));
+            }
+            if has_new_setup || briefer.deadline().is_some_and(|deadline| deadline <= began) {
+                due.push(number);
+            }
+        }
+        self.pending
+            .extend(due.into_iter().filter_map(|number| Some((self.watched.get(&number)?.turn(), number))));
+
+        let deadline = began + BUDGET;
+        while Instant::now() < deadline
+            && let Some((_, number)) = self.pending.pop_first()
+        {
+            if let Some(brief) = self.read(number, deadline) {
+                each(brief);
+                changed = true;
+            }
+        }
+        if !self.pending.is_empty() {
+            (self.waker)();
+        } else {
+            changed |= self.retire_old();
+            self.assign_git();
+        }
+        changed || has_new_setup
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.watched.values().filter_map(|watched| watched.briefer.as_ref()?.deadline()).min()
+    }
+
+    /// The sessions that have been read, those that most need a person first.
+    pub fn cards(&self) -> Vec<Card<'_>> {
+        let cards = self.watched.values().filter_map(|watched| {
+            let briefer = watched.briefer.as_ref()?;
+            let notices = [briefer.notices(), self.projects.get(&watched.session.directory).notices()];
+            Some(Card { brief: briefer.brief()?, process: briefer.process(), notices })
+        });
+        let mut cards: Vec<Card> = cards.collect();
+        cards.sort_by_key(|card| attention::rank(card.brief));
+        cards
+    }
+
+    /// How many sessions have no card yet.
+    pub fn unread(&self) -> usize {
+        self.watched.values().filter(|watched| watched.brief().is_none()).count()
+    }
+
+    /// Whether every card is there, with git's rows.
+    pub fn is_complete(&self) -> bool {
+        let awaits_git = |watched: &Watched| watched.briefer.as_ref().is_some_and(Briefer::awaits_git);
+        self.unread() == 0 && self.pending.is_empty() && !self.watched.values().any(awaits_git)
+    }
+
+    /// Why sessions may be missing.
+    pub fn notices(&self) -> Vec<String> {
+        self.roster.as_ref().map(|(roster, _)| roster.notices().to_vec()).unwrap_or_default()
+    }
+
+    /// A person is looking at this session, and may have changed its work tree meanwhile.
+    pub fn recheck_git(&mut self, id: &str) {
+        let watched = self.numbers.get(id).and_then(|number| self.watched.get_mut(number));
+        watched.and_then(|watched| watched.briefer.as_mut()).into_iter().for_each(Briefer::recheck_git);
+    }
+
+    /// The setup for a rail of this session.
+    pub fn setup_for(&mut self, session: &Session) -> Setup {
+        let setup = self.projects.setup_of(session);
+        setup.for_project(&setup.folders().project)
+    }
+
+    /// Whether there is work for the next update.
+    pub fn is_reading(&self) -> bool {
+        !self.pending.is_empty() || !self.woken.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+    }
+
+    fn take_roster(&mut self) -> bool {
+        let Some((roster, window)) = &mut self.roster else { return false };
+        if !roster.refresh() {
+            return false;
+        }
+        let mut listed = BTreeSet::<u64>::new();
+        let mut found = Vec::new();
+        for sighting in roster.sessions() {
+            let number = self.numbers.get(&sighting.session.id);
+            listed.extend(number);
+            match number.map(|number| self.watched.get_mut(number)) {
+                Some(Some(watched)) => watched.modified = sighting.modified,
+                // It was retired, and nothing has happened since.
+                Some(None) if sighting.modified.elapsed().is_ok_and(|age| age > *window) => {}
+                _ => found.push((sighting.session.clone(), sighting.modified)),
+            }
+        }
+        let before = self.watched.len();
+        self.watched.retain(|number, _| listed.contains(number));
+        let changed = self.watched.len() != before || !found.is_empty();
+        found.into_iter().for_each(|(session, modified)| self.admit(session, modified));
+        changed
+    }
+
+    fn admit(&mut self, session: Session, modified: SystemTime) {
+        let next = self.numbers.len() as u64;
+        let number = *self.numbers.entry(session.id.clone()).or_insert(next);
+        self.watched.insert(number, Watched { session, modified, briefer: None, spent: Duration::ZERO });
+        self.pending.insert((Turn::Unopened, number));
+    }
+
+    /// Gives the brief if it is different.
+    fn read(&mut self, number: u64, deadline: Instant) -> Option<&Brief> {
+        let watched = self.watched.get_mut(&number)?;
+        let briefer = watched.briefer.get_or_insert_with(|| {
+            let (woken, wake) = (self.woken.clone(), self.waker.clone());
+            let waker = Arc::new(move || {
+                woken.lock().unwrap_or_else(PoisonError::into_inner).push(number);
+                wake();
+            });
+            Briefer::following(
+                self.projects.setup_of(&watched.session),
+                watched.session.clone(),
+                self.subagents,
+                waker,
+            )
+        });
+        let began = Instant::now();
+        let changed = briefer.update(deadline);
+        watched.spent =
+            if Instant::now() < deadline { Duration::ZERO } else { watched.spent + began.elapsed() };
+        briefer.brief().filter(|_| changed)
+    }
+
+    /// Drops the sessions that have neither run nor been active for too long. Returns whether there were any.
+    fn retire_old(&mut self) -> bool {
+        let Some((_, window)) = self.roster else { return false };
+        let before = self.watched.len();
+        self.watched.retain(|_, watched| {
+            let is_running = |briefer: &Briefer| matches!(briefer.process(), Process::Alive { .. });
+            watched.brief().is_none()
+                || watched.briefer.as_ref().is_some_and(is_running)
+                || !watched.last_active().elapsed().is_ok_and(|age| age > window)
+        });
+        self.watched.len() != before
+    }
+
+    /// A work tree's state is the doing of the session that was last at work in it.
+    fn assign_git(&mut self) {
+        let mut newest: HashMap<&Path, (SystemTime, u64)> = HashMap::new();
+        for (&number, watched) in &self.watched {
+            if let Some(work_tree) = watched.brief().and_then(|brief| brief.work_tree.as_deref()) {
+                let own = (watched.last_active(), number);
+                newest.entry(work_tree).and_modify(|best| *best = own.max(*best)).or_insert(own);
+            }
+        }
+        let chosen: BTreeSet<u64> = newest.into_values().map(|(_, number)| number).collect();
+        for (number, watched) in &mut self.watched {
+            let git = if chosen.contains(number) { Git::Always } else { Git::Never };
+            watched.briefer.iter_mut().for_each(|briefer| briefer.set_git(git));
+        }
+    }
+}
