@@ -4,9 +4,18 @@ use super::ledger::Ledger;
 use super::locks::{Lock, SharedLock};
 use super::log::SummaryLog;
 use super::watch::{LogWatch, OnChange};
-use super::{Role, StoreError, companion, files};
+use super::{StoreError, companion, files};
 use plugin_api::Session;
 use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Asks for no lock.
+    Viewer,
+    Writer,
+    BehindOurs,
+    BehindBuiltIn,
+}
 
 pub struct Disk {
     folder: PathBuf,

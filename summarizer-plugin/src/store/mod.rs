@@ -15,6 +15,7 @@ mod log;
 mod progress;
 mod watch;
 
+pub use disk::Role;
 pub use error::StoreError;
 pub use files::Stamp;
 pub use progress::{Position, Positions, Progress, Usage};
@@ -32,15 +33,6 @@ const READABLE_POSITIONS: usize = 1024;
 /// A reader goes back to the last record with all positions, so one is written now and then. Spread
 /// over the steps, it costs each about this many positions.
 const POSITIONS_PER_STEP: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Asks for no lock.
-    Viewer,
-    Writer,
-    BehindOurs,
-    BehindBuiltIn,
-}
 
 pub struct Store {
     session: Session,

@@ -1,8 +1,8 @@
 //! Values that are secret because of the name they are given: `DB_PASSWORD=…`, `"apiKey": "…"`,
 //! `--token …`. The hard part is to leave code and prose that use the same words alone.
 
-use super::Span;
 use regex::bytes::Captures;
+use std::ops::Range;
 
 pub(super) const KEYWORDS: &[&str] =
     &["pass", "pwd", "secret", "token", "key", "credential", "auth", "account"];
@@ -45,7 +45,7 @@ enum Name {
     Doubtful,
 }
 
-pub(super) fn secret(text: &str, found: &Captures) -> Option<Span> {
+pub(super) fn secret(text: &str, found: &Captures) -> Option<Range<usize>> {
     let (name, operator) = (&text[found.get(1)?.range()], found.get(2)?.range());
     let (start, operator) = (operator.end, &text[operator]);
     let is_flag = operator.trim().is_empty();

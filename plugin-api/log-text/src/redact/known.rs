@@ -1,6 +1,6 @@
 //! The values of loaded credentials, which need no pattern.
 
-use super::Span;
+use std::ops::Range;
 use std::sync::{PoisonError, RwLock};
 
 /// Shorter values are the dummies that local servers take, such as `ollama`, and ordinary words.
@@ -17,7 +17,7 @@ pub fn remember(secret: &str) {
     }
 }
 
-pub(super) fn find(text: &str) -> Vec<Span> {
+pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let values = VALUES.read().unwrap_or_else(PoisonError::into_inner);
     let matches = values.iter().flat_map(|value| text.match_indices(value.as_str()));
     matches.map(|(start, value)| start..start + value.len()).collect()

@@ -8,11 +8,8 @@ mod tests;
 
 pub use known::remember;
 use std::borrow::Cow;
-use std::ops::Range;
 
 const MARK: &str = "<redacted>";
-
-type Span = Range<usize>;
 
 /// Idempotent, and cheap for text without secrets. Knows the values of all credentials loaded so far.
 pub fn redact(text: &str) -> Cow<'_, str> {

@@ -1,15 +1,16 @@
 //! The shapes of secrets. A rule is compiled and run only for text that holds one of its keywords.
 
-use super::{Span, assignments};
+use super::assignments;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use once_cell::sync::{Lazy, OnceCell};
 use regex::bytes::{Captures, Regex, RegexBuilder};
+use std::ops::Range;
 
 struct Rule {
     /// Compared without regard to case.
     keywords: &'static [&'static str],
     pattern: &'static str,
-    secret: fn(&str, &Captures) -> Option<Span>,
+    secret: fn(&str, &Captures) -> Option<Range<usize>>,
 }
 
 /// Terminated; cut at its end; cut at its start. Lines may be quoted, numbered, escaped or joined.
@@ -69,17 +70,17 @@ const fn part(keywords: &'static [&'static str], pattern: &'static str) -> Rule 
     Rule { keywords, pattern, secret: literal_part }
 }
 
-fn whole(_: &str, found: &Captures) -> Option<Span> {
+fn whole(_: &str, found: &Captures) -> Option<Range<usize>> {
     Some(found.get(0)?.range())
 }
 
-fn literal_part(text: &str, found: &Captures) -> Option<Span> {
+fn literal_part(text: &str, found: &Captures) -> Option<Range<usize>> {
     let span = found.get(1)?.range();
     (!assignments::is_placeholder(text.get(span.clone())?.trim_matches(['"', '\'']))).then_some(span)
 }
 
 /// Tells a token from lower-case words, as in `sk-learn-compatible-api`.
-fn random_part(_: &str, found: &Captures) -> Option<Span> {
+fn random_part(_: &str, found: &Captures) -> Option<Range<usize>> {
     let group = found.get(1)?;
     let bytes = group.as_bytes();
     let has_long_run = bytes.split(|byte| !byte.is_ascii_alphabetic()).any(|run| run.len() >= 16);
@@ -101,7 +102,7 @@ static FILTER: Lazy<(AhoCorasick, Vec<usize>)> = Lazy::new(|| {
 
 static COMPILED: [OnceCell<Regex>; RULES.len()] = [const { OnceCell::new() }; RULES.len()];
 
-pub(super) fn find(text: &str) -> Vec<Span> {
+pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let (filter, owners) = &*FILTER;
     let mut wanted = [false; RULES.len()];
     for keyword in filter.find_overlapping_iter(text) {

@@ -1,6 +1,8 @@
 //! Anthropic's Messages API.
 
-use super::{Completion, Failure, HttpRequest, Inquiry, Next, add_budget, text};
+use super::dialect::{HttpRequest, Inquiry, Next, add_budget, text};
+use crate::provider::Completion;
+use crate::provider::failure::Failure;
 use reqwest::header::HeaderValue;
 use serde_json::{Value, json};
 use url::Url;

@@ -1,6 +1,8 @@
 //! OpenAI's Chat Completions.
 
-use super::{Completion, Failure, HttpRequest, Inquiry, Next, items, text};
+use super::dialect::{HttpRequest, Inquiry, Next, items, text};
+use crate::provider::Completion;
+use crate::provider::failure::Failure;
 use crate::provider::rejection::Rejection;
 use serde_json::{Value, json};
 use url::Url;

@@ -1,6 +1,8 @@
 //! OpenAI's Responses API, which the Codex backend also speaks.
 
-use super::{Completion, Failure, HttpRequest, Inquiry, Next, bearer, items, text};
+use super::dialect::{HttpRequest, Inquiry, Next, bearer, items, text};
+use crate::provider::Completion;
+use crate::provider::failure::Failure;
 use crate::provider::rejection::Rejection;
 use reqwest::header::HeaderValue;
 use serde_json::{Value, json};
