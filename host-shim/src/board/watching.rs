@@ -195,7 +195,8 @@ impl Board {
 
     fn take_roster(&mut self) -> bool {
         let Some((roster, window)) = &mut self.roster else { return false };
-        if !roster.refresh() {
+        // The roster does not announce that a session has grown, which brings a retired one back.
+        if !roster.refresh() && self.numbers.len() == self.watched.len() {
             return false;
         }
         let mut listed = BTreeSet::<u64>::new();

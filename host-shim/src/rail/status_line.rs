@@ -10,6 +10,8 @@ use ratatui::widgets::Widget;
 use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
+/// So that the panes above do not move with the first steps of a session.
+const MIN_ROWS: u16 = 3;
 const MAX_ROWS: u16 = 6;
 
 /// Each row as last drawn, for the mouse.
@@ -33,7 +35,7 @@ impl StatusLine<'_> {
     /// The rows that it fills at this width.
     pub fn height_at(&self, width: u16) -> u16 {
         let lines = |brief| brief_lines::glance(brief, width.into(), MAX_ROWS.into()).len() as u16;
-        self.brief.as_deref().map_or(1, lines)
+        self.brief.as_deref().map_or(0, lines).max(MIN_ROWS)
     }
 
     /// Says that the agent's process is gone, which a log cannot: an open turn then shows as failed.

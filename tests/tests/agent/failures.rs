@@ -120,14 +120,14 @@ fn a_crash_in_mid_turn_shows_as_a_failure_and_the_next_prompt_resumes_the_sessio
     terminal.press("Carry on").wait_draft("Carry on");
     drop(agent);
     let screen = terminal.wait_for("Your next prompt starts it again");
-    assert!(screen.contains("✗ Failed") && screen.contains("The agent exited in mid-turn"), "{screen}");
+    assert!(screen.contains("✗ gone") && screen.contains("The agent exited in mid-turn"), "{screen}");
     terminal.wait_draft("Carry on");
 
     terminal.press(key::ENTER);
     let agent = Agent::started(&sandbox, 2);
     agent.attach("session.open", "s");
     agent.begin(&log, "Carry on");
-    terminal.wait_gone("✗ Failed");
+    terminal.wait_gone("✗ gone");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn a_prompt_runs_in_a_new_session_whose_entries_and_files_arrive_live() {
     agent.begin(&log, PROMPT);
 
     log.edit("cart.py").tests_pass(3);
-    terminal.wait_in("Session files", "cart.py E");
+    terminal.press(key::ALT_1).wait_in("Session files", "cart.py E");
     terminal.press(key::ALT_2).wait_in("Summary", "Tests pass (3) after editing cart.py");
     log.reply("Fixed.");
     agent.finish("completed");
@@ -58,7 +58,7 @@ fn a_reply_streams_into_the_transcript_and_shows_once_when_the_log_has_it() {
     assert!(!terminal.wait_in(TRANSCRIPT, "The total is right now.").contains("wrong"));
 
     log.reply("The total is right now.");
-    terminal.wait_for("✓ Done");
+    terminal.wait_for(" done ");
     assert_eq!(terminal.pane(TRANSCRIPT).matches("The total").count(), 1);
 }
 
@@ -120,7 +120,7 @@ fn alt_c_cancels_the_turn() {
     assert_eq!(agent.answer("turn.cancel", json!({})), json!({"session_id": "s", "run_id": "run"}));
     log.end("cancelled", "");
     agent.finish("cancelled");
-    terminal.wait_for("\n ■ Cancelled");
+    terminal.wait_for("■ cancelled");
     terminal.wait_gone("cancelling");
     terminal.press(key::ALT_C).wait_for("No turn that was started here is running.");
 }

@@ -62,7 +62,11 @@ fn markdown_says_how_the_session_stands_and_holds_no_markup_from_the_log() {
         .write("NEWS.md");
     let wanted = "## Session summary
 
-**Last test run:** Tests pass (3). **Files changed after that run.**
+**Standing:** silent, changed since the tests.
+
+⚠️ Tests pass (3); files changed since
+
+⚠️ Nothing logged after: write `NEWS.md`
 
 - ✅ Tests pass (3) after editing `src/sum.py`
 - Committed 1a2b3c4: Fix \\<b\\>`#12`\\<`/b`\\> for `@team`
@@ -182,9 +186,6 @@ fn the_demo_ignores_the_settings_and_stores_nothing() {
     let sandbox = Sandbox::default();
     sandbox.write("mc/settings.json", "{broken");
     let printed = sandbox.run(&["demo"]).ok();
-    assert!(
-        printed.contains("Tests fail: test_discount (1 of 3)") && printed.contains("Committed "),
-        "{printed}"
-    );
+    assert!(printed.contains("tests::empty") && printed.contains("“all tests pass”"), "{printed}");
     assert_eq!(fs::read_dir(sandbox.home.join("sessions")).unwrap().count(), 0);
 }

@@ -19,7 +19,7 @@ fn the_summarizer_and_the_examples_pass() {
     for plugin in [std::fs::read(artifacts::summarizer()).unwrap(), turns(), commits(), faulty("prints", &[])]
     {
         let report = check(&plugin).ok();
-        assert!(report.ends_with("plugin.so passed all 11 checks.\n"), "{report}");
+        assert!(report.ends_with("plugin.so passed all 13 checks.\n"), "{report}");
     }
 }
 
@@ -39,7 +39,7 @@ fn each_fault_fails_the_check_that_is_about_it() {
         let Finished { code, stdout, stderr } = check(&faulty(fault, &[]));
         let explanation = stdout.lines().skip_while(|line| !line.starts_with(finding)).nth(1);
         assert!(explanation.is_some_and(|line| line.contains(reason)), "{fault}:\n{stdout}");
-        assert!(code == Some(1) && stderr.contains("of 11 checks"), "{fault}: {stderr}");
+        assert!(code == Some(1) && stderr.contains("of 13 checks"), "{fault}: {stderr}");
     }
 }
 

@@ -134,19 +134,19 @@ fn the_status_line_follows_the_work_while_summarizing_is_stopped() {
     let (sandbox, log) = asked();
     let terminal = open(&sandbox);
     terminal.wait_for("\n Goal: Fix the cart total\n");
-    terminal.wait_for("\n ○ No test run seen\n┏ Prompt");
     running(&log, "Build everything", 0);
-    assert!(terminal.wait_for(" · Build everything\n").contains("\n ● Working "));
+    assert!(terminal.wait_for("\n » Build everything\n").contains("● working just now\n"));
     log.tests_fail("test_total");
-    terminal.wait_for("\n ✗ Tests fail: test_total (1 of 3)\n");
-    log.edit("cart.py").reply("All tests pass.");
-    terminal.wait_for("\n ✓ Done Jan 5 10:00 · “All tests pass.”\n ✗ Tests fail: test_total (1 of 3) · files changed since\n");
+    terminal.wait_for("\n Goal: Fix the cart total\n ✗ ");
+    log.edit("cart.py").reply("I could not mend it.");
+    assert!(terminal.wait_for("✗ ended Jan 5 10:00\n").contains("\n » “I could not mend it.”\n"));
 
     log.user("yes, please commit").tests_pass(3).end("cancelled", "");
-    terminal.wait_for("\n Goal: Fix the cart total\n ■ Cancelled Jan 5 10:00\n ✓ Tests pass (3)\n");
+    terminal.wait_for("■ cancelled Jan 5 10:00\n Goal: Fix the cart total\n");
     log.user("Now add the tax")
         .end("failed", r#"request failed with 400: {"error": {"message": "No such model."}}"#);
-    let screen = terminal.wait_for("\n Goal: Now add the tax\n ✗ Failed Jan 5 10:00 · No such model.\n");
+    let screen = terminal
+        .wait_for("✗ failed Jan 5 10:00\n Goal: Now add the tax\n ✗ The turn failed: No such model.\n");
     assert!(screen.contains("Summary · Stopped"), "{screen}");
 }
 
@@ -156,10 +156,10 @@ fn an_agent_that_writes_nothing_for_ten_minutes_is_called_silent_without_a_key_p
     let terminal = open(&sandbox);
     running(&log, "Build everything", 598);
     terminal.wait_until("silence", |screen| {
-        screen.contains("○ Silent since") && screen.contains("· Build everything")
+        screen.contains("○ silent 10 min ago") && screen.contains("Nothing logged after: Build everything")
     });
     running(&log, "Link it", 0);
-    terminal.wait_for("● Working");
+    terminal.wait_for("● working");
 }
 
 #[test]
@@ -169,18 +169,20 @@ fn an_agent_that_waits_for_an_answer_needs_you_however_long_ago_it_asked() {
     let call = json!([{"type": "tool_use", "id": "q", "name": "AskUserQuestion", "input": input}]);
     let log = claude_log(&sandbox, &[("user", json!("Fix the cart total")), ("assistant", call)]);
     Terminal::open(&sandbox, &[log.to_str().unwrap()])
-        .wait_for("\n ? Needs you Jan 5 10:00 · Round up or down?\n");
+        .wait_for("? blocked Jan 5 10:00\n Goal: Fix the cart total\n ? Round up or down?\n");
 }
 
 #[test]
 fn the_activity_tree_shows_each_subagent_s_state() {
     let (sandbox, log) = asked();
     let terminal = open(&sandbox);
+    running(&log, "Hand it over", 0);
     let (first, second) = (log.child("one", "g1", "Mend the cart"), log.child("two", "g2", "Check the tax"));
     first.edit("cart.py");
     second.call("bash", json!({"command": "make check"}));
     let tree = [
         "● Fix the cart total",
+        "  ● bash Hand it over",
         "  ● g1 Mend the cart",
         "    ✓ hash_edit cart.py",
         "  ● g2 Check the tax",

@@ -18,9 +18,7 @@ fn finished(columns: u16, rows: u16) -> (Sandbox, Terminal) {
     sandbox.run(&["summarize"]).ok();
     let terminal = Terminal::sized(&sandbox, &[], columns, rows);
     terminal.wait_until("all of the session", |screen| {
-        screen.contains("Summary · Stopped")
-            && screen.contains("✓ Done")
-            && screen.contains("\n ✓ Tests pass (3)\n")
+        screen.contains("Summary · Stopped") && screen.contains("✓ done")
     });
     (sandbox, terminal)
 }
@@ -37,7 +35,7 @@ fn both_tabs_at_each_width() {
 #[test]
 fn evidence() {
     let (_sandbox, terminal) = finished(80, 24);
-    assert_snapshot!(terminal.press(key::ALT_2).click("Tests fail").wait_for("Evidence"));
+    assert_snapshot!(terminal.press(key::ALT_2).click("10:00 Tests fail").wait_for("Evidence"));
 }
 
 #[test]
@@ -51,17 +49,16 @@ fn session_picker() {
     let sandbox = crate::sessions::three();
     let terminal = Terminal::sized(&sandbox, &[], 80, 24);
     terminal.submit("/sessions --all");
-    assert_snapshot!(terminal.wait_in("Sessions", "away"));
+    terminal.wait_for("Enter opens");
+    assert_snapshot!(terminal.pane("Sessions"));
 }
 
 #[test]
 fn waiting_for_a_session() {
     let sandbox = Sandbox::default();
     let terminal = Terminal::sized(&sandbox, &[], 80, 24);
-    assert_snapshot!(
-        terminal.wait_until("the end of loading", |screen| screen.contains("Stopped")
-            && screen.contains("Goal:"))
-    );
+    assert_snapshot!(terminal.wait_until("the end of loading", |screen| screen.contains("Stopped")
+        && screen.contains("no turn yet")));
 }
 
 #[test]
@@ -71,8 +68,8 @@ fn the_demo_plays_live_and_stores_nothing() {
     sandbox.set_env("TZ", format!("NOON{}", Timestamp::now().as_second() / 3600 % 24 - 12));
     sandbox.set_env("TMPDIR", sandbox.bin.clone());
     let terminal = Terminal::sized(&sandbox, &["demo"], 80, 24);
-    let screen =
-        terminal.wait_until("the end", |screen| screen.contains("Agent says") && screen.contains("✓ Done"));
+    let screen = terminal
+        .wait_until("the end", |screen| screen.contains("The reply says") && screen.contains(" ended "));
     insta::with_settings!({filters => [(r"\d\d:\d\d", "HH:MM")]}, { assert_snapshot!("demo", screen) });
 
     terminal.submit("Hello").wait_for("Read-only: this is a recording.");

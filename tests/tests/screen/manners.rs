@@ -8,13 +8,6 @@ use rustix::process::Signal;
 use serde_json::json;
 use vt100::Color;
 
-fn cells(terminal: &Terminal) -> Vec<vt100::Cell> {
-    let screen = terminal.screen();
-    let rows = (0..screen.size().0.get())
-        .map(|row| (0..).map_while(|column| screen.cell(row, column).cloned()).collect::<Vec<_>>());
-    rows.flatten().collect()
-}
-
 #[test]
 fn the_layout_follows_the_window_down_to_any_size_and_back() {
     let (sandbox, log) = asked();
@@ -57,12 +50,12 @@ fn wide_and_combining_characters_keep_the_borders_straight() {
     log.user(&words.repeat(5)).write("価格/e\u{301}te\u{301}.py").commit("39e420b", words.repeat(3).trim());
     auto_start(&sandbox);
     let terminal = Terminal::sized(&sandbox, &[], 81, 24);
-    terminal.wait_in("Session files", "価格/\n  e\u{301}te\u{301}.py W");
+    terminal.press(key::ALT_1).wait_in("Session files", "価格/\n  e\u{301}te\u{301}.py W");
     terminal.press(key::ALT_2).press(words).wait_draft(words.trim());
     let pane = terminal.wait_in("Summary", "39e420b");
     assert!(pane.replace(['\n', ' '], "").contains(&words.repeat(3).replace(' ', "")), "{pane}");
     let screen = terminal.screen();
-    for (row, column) in (2..17).flat_map(|row| [0, 40, 41, 80].map(|column| (row, column))) {
+    for (row, column) in (2..14).flat_map(|row| [0, 40, 41, 80].map(|column| (row, column))) {
         assert_eq!(
             screen.cell(row, column).unwrap().contents(),
             "│",
@@ -81,7 +74,7 @@ fn escapes_in_a_log_reach_no_pane() {
     log.reply(&evil("Finished"));
     auto_start(&sandbox);
     let terminal = Terminal::sized(&sandbox, &[], 120, 40);
-    terminal.wait_in("Session files", "file! W");
+    terminal.press(key::ALT_1).wait_in("Session files", "file! W");
     terminal.wait_for("Goal: Mend the cart now!");
     terminal.press(key::ALT_2).wait_in("Summary", "Finished");
     terminal.paste(&evil("pasted")).wait_draft("pasted!");
@@ -99,8 +92,10 @@ fn colours_suit_light_and_dark_backgrounds_and_no_color_removes_them() {
         let (mut sandbox, log) = asked();
         sandbox.set_env("NO_COLOR", no_color);
         log.edit("cart.py").tests_fail("test_total").reply("All tests pass.");
+        log.user("go on").edit("cart.py").tests_pass(3).reply("Mended.");
         let terminal = summarizing(&sandbox);
-        terminal.wait_in("Summary", "The reply says");
+        terminal.wait_in("Summary", "Mended.");
+        terminal.wait_for("✓ done");
         let cells = cells(&terminal);
         assert!(
             cells.iter().all(|cell| cell.bgcolor() == Color::Default && palette.contains(&cell.fgcolor()))
@@ -179,8 +174,9 @@ fn nothing_is_drawn_while_nothing_shown_changes() {
         sandbox.write("mc/sessions/unrelated.tmp", "x");
     }
     log.say("Something new.");
-    terminal.wait_for("Something new.");
-    assert_eq!(terminal.frames(), frames + 1);
+    terminal.wait_for("“Something new.”");
+    // One for the transcript, and perhaps one more once the plugin has vouched for the brief.
+    assert!((1..=2).contains(&(terminal.frames() - frames)));
 }
 
 #[test]

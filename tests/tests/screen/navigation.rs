@@ -147,7 +147,7 @@ fn a_session_of_100_000_events_scrolls_from_end_to_end() {
     log.reply("That was all.");
     let terminal = Terminal::open(&sandbox, &[]);
     let screen = terminal.wait_for("Goal:");
-    assert!(screen.contains("✓ Done") && screen.contains("Step 33334."), "{screen}");
+    assert!(screen.contains("• done") && screen.contains("Step 33334."), "{screen}");
     terminal.press(key::TAB).press(&key::PAGE_UP.repeat(200)).wait_in(TRANSCRIPT, "Step 31932.");
     terminal.press(key::HOME).wait_in(TRANSCRIPT, "Step 1.");
     terminal.press(key::END).wait_in(TRANSCRIPT, "That was all.");

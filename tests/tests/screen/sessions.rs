@@ -40,7 +40,8 @@ fn the_picker_lists_what_the_command_lists() {
     let terminal = open(&sandbox);
     for (arguments, count) in [(&["sessions"][..], 2), (&["sessions", "--all"], 3)] {
         let listed = sandbox.run(&[arguments, &["--format", "json"]].concat()).json();
-        let pane = terminal.submit(&format!("/{}", arguments.join(" "))).wait_in("Sessions", "older");
+        terminal.submit(&format!("/{}", arguments.join(" "))).wait_for("Enter opens");
+        let pane = terminal.pane("Sessions");
         assert_eq!((listed.len(), pane.matches("Mission Control").count()), (count, count));
         for field in
             listed.iter().flat_map(|session| ["id", "first_prompt", "latest_entry"].map(|key| &session[key]))
@@ -49,6 +50,18 @@ fn the_picker_lists_what_the_command_lists() {
         }
         terminal.press(key::ESC).wait_gone("Sessions");
     }
+}
+
+#[test]
+fn the_picker_filters_as_one_types() {
+    let sandbox = three();
+    let terminal = open(&sandbox);
+    terminal
+        .submit("/sessions --all")
+        .press("drafts tidy")
+        .wait_in("Sessions with “drafts tidy”", "Tidy the drafts");
+    terminal.press("x").wait_for("None has these words.");
+    terminal.press(key::ENTER).press(key::BACKSPACE).press(key::ENTER).wait_for("Goal: Tidy the drafts");
 }
 
 #[test]

@@ -62,3 +62,10 @@ pub fn settle(log: &Log, terminal: &Terminal, count: u32) {
 pub fn first_row(pane: &str) -> &str {
     pane.lines().next().unwrap_or("")
 }
+
+pub fn cells(terminal: &Terminal) -> Vec<vt100::Cell> {
+    let screen = terminal.screen();
+    let rows = (0..screen.size().0.get())
+        .map(|row| (0..).map_while(|column| screen.cell(row, column).cloned()).collect::<Vec<_>>());
+    rows.flatten().collect()
+}

@@ -255,7 +255,7 @@ impl Progress {
             AgentState::Blocked => return None,
             AgentState::Failed => (RowStatus::Failed, "The turn failed".into()),
             AgentState::Gone => (RowStatus::Failed, EXITED.into()),
-            AgentState::Silent => (RowStatus::Unknown, "No record since".into()),
+            AgentState::Silent => (RowStatus::Unknown, "Nothing logged after".into()),
             AgentState::Cancelled => (RowStatus::Info, "The turn was cancelled".into()),
             AgentState::Working if !self.children.is_empty() => {
                 (RowStatus::Info, format!("{} at work", counted(self.children.len(), "subagent")))
@@ -266,7 +266,7 @@ impl Progress {
         match (lead.is_empty(), text.is_empty()) {
             (true, true) => return None,
             (true, false) => {}
-            (false, true) if state == AgentState::Silent => text = "No record since the prompt".into(),
+            (false, true) if state == AgentState::Silent => text = "Nothing logged after the prompt".into(),
             (false, true) => text = lead,
             (false, false) => text = format!("{lead}: {text}"),
         }

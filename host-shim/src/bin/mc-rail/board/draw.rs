@@ -55,6 +55,9 @@ pub fn draw(view: &mut BoardView, footing: Footing, screen: Rect, buffer: &mut B
         let inner = inner.inner(Margin::new(1, 0));
         Text::from(kit::wrap(text, look::PLAIN, inner.width.into())).render(inner, buffer);
     }
+    if rows.count() > 0 {
+        view.room = (usize::from(inner.height) / rows.lines(0, inner.width.into()).len()).max(1);
+    }
     selected.iter().for_each(|&index| draw_brief(&cards[index], brief, buffer));
     view.drawn = cards.iter().map(|card| card.brief.session.id.clone()).collect();
 }

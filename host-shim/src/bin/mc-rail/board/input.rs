@@ -15,7 +15,7 @@ pub fn action(view: &BoardView, event: &Event) -> Option<Action> {
             Some(motion) => Some(Action::Move(motion)),
             None => {
                 let id = view.drawn.get(view.scroll.item_at(Position::new(mouse.column, mouse.row))?)?;
-                let is_chosen = view.selected.as_ref() == Some(id) && view.has_chosen;
+                let is_chosen = view.selected.as_ref() == Some(id) && view.has_chosen();
                 Some(if is_chosen { Action::Open } else { Action::Select(id.clone()) })
             }
         },

@@ -9,7 +9,9 @@ use host_shim::brief::Brief;
 use host_shim::rail::kit::{AGE_PERIOD, Scroll};
 use host_shim::{Setup, Waker, text};
 use jiff::SignedDuration;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+const CHOICE_LASTS: Duration = Duration::from_secs(300);
 
 pub struct BoardView {
     pub board: Board,
@@ -17,9 +19,12 @@ pub struct BoardView {
     pub waiting_for: String,
     /// The selection is a session, wherever its row goes.
     pub selected: Option<String>,
-    /// Until the person has moved it, the selection is the first row while rows are still coming.
-    pub has_chosen: bool,
+    /// When the person last moved it.
+    chosen: Option<Instant>,
+    /// Whether the sessions that were there at the start are still being read.
     is_filling: bool,
+    /// How many rows the list had room for, as last drawn.
+    pub room: usize,
     pub filter: String,
     pub is_typing: bool,
     pub message: Option<Message>,
@@ -41,7 +46,8 @@ impl BoardView {
             board: Board::new(setup, lineup, subagents, waker),
             waiting_for,
             selected: None,
-            has_chosen: false,
+            chosen: None,
+            room: usize::MAX,
             is_filling: true,
             filter: String::new(),
             is_typing: false,
@@ -57,7 +63,11 @@ impl BoardView {
         let mut changed =
             self.board.update(|brief| each(brief, self.selected.as_ref() == Some(&brief.session.id)));
         if changed {
-            self.selected.take_if(|_| self.is_filling && !self.has_chosen);
+            // Left alone, the selection must not hold the list away from the rows that matter most.
+            let is_far_down = self.position(&self.cards()).is_some_and(|index| index >= self.room);
+            if !self.has_chosen() && (self.is_filling || is_far_down) {
+                self.selected = None;
+            }
             self.keep_selection();
         }
         self.is_filling &= self.board.unread() > 0;
@@ -75,6 +85,10 @@ impl BoardView {
             .into_iter()
             .chain((!self.drawn.is_empty()).then(|| self.ages.0 + AGE_PERIOD))
             .min()
+    }
+
+    pub fn has_chosen(&self) -> bool {
+        self.chosen.is_some_and(|chosen| chosen.elapsed() < CHOICE_LASTS)
     }
 
     pub fn ages_now(&self) -> Vec<String> {
@@ -106,7 +120,7 @@ impl BoardView {
             Action::Select(id) => self.choose(id, marks),
             Action::Open => {
                 let session = cards[position?].brief.session.clone();
-                (self.is_typing, self.has_chosen) = (false, true);
+                (self.is_typing, self.chosen) = (false, Some(Instant::now()));
                 return Some(Departure::Rail(session));
             }
             Action::JumpToPane => {
@@ -128,7 +142,7 @@ impl BoardView {
 
     fn choose(&mut self, id: String, marks: &mut Marks) {
         self.board.recheck_git(&id);
-        (self.selected, self.has_chosen, self.is_typing) = (Some(id), true, false);
+        (self.selected, self.chosen, self.is_typing) = (Some(id), Some(Instant::now()), false);
         let cards = self.cards();
         self.position(&cards).iter().for_each(|&index| marks.look_at(cards[index].brief));
     }

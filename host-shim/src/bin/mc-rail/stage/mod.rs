@@ -38,7 +38,7 @@ pub struct Show {
 pub fn run(make_show: impl FnOnce() -> Show, opening: Opening) -> anyhow::Result<()> {
     if !Terminal::is_available() {
         bail!(
-            "The screen needs a terminal. For pipes and scripts, use `mc-rail brief` or `mc-rail summarize`."
+            "The screen needs a terminal. For pipes and scripts, use `mc-rail summarize` or `mc-rail brief`."
         );
     }
     // Finding the time zone reads many folders, which can happen while the plugin loads.

@@ -40,13 +40,13 @@ fn the_entries_and_files_of_subagents_arrive_while_they_work() {
     terminal.press(key::ALT_1).wait_in("Session files", "clock.py R E\nsite/\n  title.txt R E");
     terminal.wait_in("Activity Tree", "✓ g2 Correct the title");
     let screen = terminal.wait_in("Activity Tree", "● g1 Mend the minutes");
-    println!("{}", terminal.wait_for("● Working"));
+    println!("{}", terminal.wait_for("● working"));
     assert!(screen.starts_with("● Share out"), "{screen}");
 
     world.model.release();
     terminal.press(key::ALT_2).wait_in("Summary", "Both jobs are finished.");
     terminal.wait_gone("Alt-C cancels");
-    println!("{}", terminal.wait_for("✓ Done"));
+    println!("{}", terminal.wait_for("✓ done"));
     terminal.quit();
     assert_eq!(processes(&world), 0);
 }
@@ -68,16 +68,16 @@ fn a_turn_is_cancelled_the_next_one_fails_and_leaving_stops_a_third() {
     terminal.submit("/summarize-start").submit("Rebuild the index");
     wait_until("the command to run", || started.exists());
     terminal.press(key::ALT_C).wait_in("Summary", "cancelled");
-    terminal.wait_for("\n ■ Cancelled");
+    terminal.wait_for(" cancelled ");
     terminal.wait_gone("cancelling");
 
     terminal.submit("Mend it instead").wait_in("Summary", "Turn failed: No such model.");
     terminal.wait_in("Summary", "Edited clock.py");
     terminal.wait_gone("Alt-C cancels");
-    println!("{}", terminal.wait_for("\n ✗ Failed"));
+    println!("{}", terminal.wait_for("✗ failed"));
 
     terminal.submit("Explain the clock").wait_in(TRANSCRIPT, "It counts whole minutes");
-    terminal.press(key::ALT_C).wait_for("\n ■ Cancelled");
+    terminal.press(key::ALT_C).wait_for(" cancelled ");
     terminal.wait_gone("cancelling");
     fs::remove_file(&started).unwrap();
     terminal.submit("Rebuild the index");

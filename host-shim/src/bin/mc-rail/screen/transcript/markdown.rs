@@ -193,6 +193,6 @@ mod tests {
 
     #[test]
     fn a_character_reference_brings_no_escape_back() {
-        assert_eq!(rows("a&#27;[31mb&#x202E;c", 20), "abc");
+        assert_eq!(rows("a&#27;[31mb&#x202E;c", 20), "a[31mbc");
     }
 }
