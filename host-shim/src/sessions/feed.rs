@@ -1,13 +1,12 @@
-//! A session's events, read in the background.
+//! A session's events, for a host to take at its own pace.
 
-use super::Session;
-use super::reading::{Item, Merge, Replaced};
-use super::session::{SessionError, identify};
+use super::process::Process;
+pub(crate) use super::reading::Update;
+use super::reading::{Follower, Message};
+use super::session::Session;
 use crate::Waker;
-use crate::watch::Watch;
-use plugin_api::{Event, EventKind, PRIMARY, Selection};
+use plugin_api::{Event, EventKind, PRIMARY};
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,7 +14,7 @@ use std::thread;
 
 const BATCH_EVENTS: usize = 128;
 const BATCH_BYTES: usize = 256 << 10;
-/// How far the reader may run ahead of the host.
+/// How far the reading thread may run ahead of the host.
 const BATCHES_AHEAD: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -25,24 +24,30 @@ pub struct FeedOptions {
     pub subagents: bool,
 }
 
-pub(crate) enum Update {
-    Event(Event),
-    /// All that is wrong with the logs now.
-    Notices(Vec<String>),
-    Selection(Selection),
-    /// The log turned out to hold this session.
-    Session(Session),
-}
-
 /// Where an [`Observer`](crate::Observer) gets its events.
 pub struct Feed {
-    ready: VecDeque<Update>,
+    ready: VecDeque<Message>,
     origin: Origin,
+    process: Process,
 }
 
 enum Origin {
-    Logs { session: Session, options: FeedOptions, waker: Waker, reader: ReaderHandle },
+    Thread(Request, ReadingThread),
+    Inline(Request, Box<Follower>),
     Memory { writer: FeedWriter, next: usize, caught_up: bool },
+}
+
+#[derive(Clone)]
+struct Request {
+    session: Session,
+    options: FeedOptions,
+    waker: Waker,
+}
+
+impl Request {
+    fn follower(&self, waker: Waker) -> Follower {
+        Follower::new(self.session.clone(), self.options.subagents, self.options.follow.then_some(waker))
+    }
 }
 
 /// Adds events to a [`Feed::memory`] from any thread.
@@ -74,92 +79,104 @@ impl FeedWriter {
 impl Feed {
     /// Reads a session's logs on a thread of its own. When following, a missing log is awaited.
     pub fn open(session: &Session, options: FeedOptions, waker: Waker) -> Self {
-        let reader = ReaderHandle::spawn(session.clone(), options, waker.clone());
-        Feed {
-            ready: VecDeque::new(),
-            origin: Origin::Logs { session: session.clone(), options, waker, reader },
-        }
+        let request = Request { session: session.clone(), options, waker };
+        Feed::from(Origin::Thread(request.clone(), ReadingThread::spawn(request)))
+    }
+
+    /// Reads on the thread that takes the events, so hundreds of sessions need none of their own. The
+    /// waker fires only after the end has been reached, when there may be more.
+    #[doc(hidden)]
+    pub fn inline(session: &Session, options: FeedOptions, waker: Waker) -> Self {
+        let request = Request { session: session.clone(), options, waker: waker.clone() };
+        let follower = Box::new(request.follower(waker));
+        Feed::from(Origin::Inline(request, follower))
     }
 
     /// A feed for a host that has the events already. It keeps them all, for replays, and sends
     /// [`EventKind::CaughtUp`] by itself.
     pub fn memory(waker: Waker) -> (Feed, FeedWriter) {
         let writer = FeedWriter { events: Arc::default(), waker };
-        (
-            Feed {
-                ready: VecDeque::new(),
-                origin: Origin::Memory { writer: writer.clone(), next: 0, caught_up: false },
-            },
-            writer,
-        )
+        (Feed::from(Origin::Memory { writer: writer.clone(), next: 0, caught_up: false }), writer)
+    }
+
+    /// The session's process, as of the events taken so far.
+    #[doc(hidden)]
+    pub fn process(&self) -> &Process {
+        &self.process
     }
 
     pub(crate) fn next(&mut self) -> Option<Update> {
-        if self.ready.is_empty() {
-            match &mut self.origin {
-                Origin::Logs { reader, .. } => self.ready = reader.batches.try_recv().ok()?.into(),
-                Origin::Memory { writer, next, caught_up } => {
-                    let event =
-                        writer.events.lock().unwrap_or_else(PoisonError::into_inner).get(*next).cloned();
-                    *next += usize::from(event.is_some());
-                    let signal =
-                        || (!std::mem::replace(caught_up, true)).then(|| Event::new(EventKind::CaughtUp));
-                    return event.or_else(signal).map(Update::Event);
-                }
+        loop {
+            match self.ready.pop_front().or_else(|| self.fetch())? {
+                Message::Update(update) => return Some(update),
+                Message::Process(process) => self.process = process,
             }
         }
-        self.ready.pop_front()
     }
 
     /// Begins again, with [`EventKind::Restart`].
     pub(crate) fn restart(&mut self) {
-        self.ready = [Update::Event(Event::new(EventKind::Restart))].into();
+        self.ready = [Message::Update(Update::Event(Event::new(EventKind::Restart)))].into();
+        self.process = Process::Unknown;
         match &mut self.origin {
-            Origin::Logs { session, options, waker, reader } => {
-                *reader = ReaderHandle::spawn(session.clone(), *options, waker.clone())
-            }
+            Origin::Thread(request, thread) => *thread = ReadingThread::spawn(request.clone()),
+            Origin::Inline(request, follower) => **follower = request.follower(request.waker.clone()),
             Origin::Memory { next, caught_up, .. } => (*next, *caught_up) = (0, false),
+        }
+    }
+
+    fn from(origin: Origin) -> Self {
+        Feed { ready: VecDeque::new(), origin, process: Process::Unknown }
+    }
+
+    fn fetch(&mut self) -> Option<Message> {
+        match &mut self.origin {
+            Origin::Thread(_, thread) => {
+                self.ready = thread.batches.try_recv().ok()?.into();
+                self.ready.pop_front()
+            }
+            Origin::Inline(_, follower) => follower.next(),
+            Origin::Memory { writer, next, caught_up } => {
+                let event = writer.events.lock().unwrap_or_else(PoisonError::into_inner).get(*next).cloned();
+                *next += usize::from(event.is_some());
+                let signal =
+                    || (!std::mem::replace(caught_up, true)).then(|| Event::new(EventKind::CaughtUp));
+                event.or_else(signal).map(|event| Message::Update(Update::Event(event)))
+            }
         }
     }
 }
 
-/// Dropping it ends the reader's thread.
-struct ReaderHandle {
-    batches: Receiver<Vec<Update>>,
+/// Dropping it ends the thread.
+struct ReadingThread {
+    batches: Receiver<Vec<Message>>,
     nudge: SyncSender<()>,
     dropped: Arc<AtomicBool>,
 }
 
-impl ReaderHandle {
-    fn spawn(session: Session, options: FeedOptions, waker: Waker) -> Self {
+impl ReadingThread {
+    fn spawn(request: Request) -> Self {
         let (output, batches) = mpsc::sync_channel(BATCHES_AHEAD);
         let (nudge, nudged) = mpsc::sync_channel(1);
-        let handle = ReaderHandle { batches, nudge: nudge.clone(), dropped: Arc::default() };
+        let handle = ReadingThread { batches, nudge: nudge.clone(), dropped: Arc::default() };
         let dropped = handle.dropped.clone();
         thread::spawn(move || {
-            let (batch, notices) = (Vec::new(), None);
-            let mut reader = Reader {
-                session,
-                options,
-                waker,
-                output,
-                batch,
-                batch_bytes: 0,
-                notices,
-                watch: None,
-                nudge,
-                nudged,
-                dropped,
-            };
-            while reader.pass().is_some() {
-                reader.signal(EventKind::Restart);
+            let mut follower = request.follower(Arc::new(move || _ = nudge.try_send(())));
+            while !dropped.load(Ordering::Acquire) {
+                let batch = next_batch(&mut follower);
+                if !batch.is_empty() {
+                    let Ok(()) = output.send(batch) else { return };
+                    (request.waker)();
+                } else if follower.has_ended() || nudged.recv().is_err() {
+                    return;
+                }
             }
         });
         handle
     }
 }
 
-impl Drop for ReaderHandle {
+impl Drop for ReadingThread {
     fn drop(&mut self) {
         self.dropped.store(true, Ordering::Release);
         // A full channel means that a nudge is on its way already.
@@ -167,118 +184,16 @@ impl Drop for ReaderHandle {
     }
 }
 
-/// Its methods give `None` when the thread should end.
-struct Reader {
-    session: Session,
-    options: FeedOptions,
-    waker: Waker,
-    output: SyncSender<Vec<Update>>,
-    batch: Vec<Update>,
-    batch_bytes: usize,
-    notices: Option<Vec<String>>,
-    watch: Option<Watch>,
-    nudge: SyncSender<()>,
-    nudged: Receiver<()>,
-    dropped: Arc<AtomicBool>,
-}
-
-impl Reader {
-    /// Reads the session from its start, until a log is replaced.
-    fn pass(&mut self) -> Option<()> {
-        let mut caught_up = false;
-        self.await_first_record(&mut caught_up)?;
-        if caught_up {
-            // What appeared may be a rewritten log, whose records are not all new.
-            return Some(());
+fn next_batch(follower: &mut Follower) -> Vec<Message> {
+    let (mut batch, mut bytes) = (Vec::with_capacity(BATCH_EVENTS), 0);
+    while batch.len() < BATCH_EVENTS
+        && bytes < BATCH_BYTES
+        && let Some(message) = follower.next()
+    {
+        if let Message::Update(Update::Event(event)) = &message {
+            bytes += event.text.len() + event.command.len();
         }
-        let Session { agent, path, directory, .. } = &self.session;
-        let mut merge = Merge::new(*agent, path, directory, self.options.subagents);
-        loop {
-            match merge.next() {
-                Ok(Some(Item::Event(event))) => self.push(event)?,
-                Ok(Some(Item::Selection(selection))) => self.batch.push(Update::Selection(selection)),
-                Err(Replaced) => return Some(()),
-                Ok(None) => {
-                    self.reach_end(merge.notices(!self.options.follow), &mut caught_up)?;
-                    self.cover(merge.folders());
-                    if !merge.recheck() {
-                        self.wait()?;
-                        merge.recheck();
-                    }
-                }
-            }
-        }
+        batch.push(message);
     }
-
-    fn await_first_record(&mut self, caught_up: &mut bool) -> Option<()> {
-        loop {
-            let notices = match identify(&self.session.path) {
-                Ok(Some(identity)) => {
-                    self.session = identity.session;
-                    self.batch.push(Update::Session(self.session.clone()));
-                    return Some(());
-                }
-                Err(SessionError::Unreadable(_, error)) if error.kind() == std::io::ErrorKind::NotFound => {
-                    Vec::new()
-                }
-                Err(error) => vec![error.to_string()],
-                Ok(None) => Vec::new(),
-            };
-            // The first round only sets the watch, so that the second misses nothing.
-            let was_watching = *caught_up;
-            self.reach_end(notices, caught_up)?;
-            if was_watching {
-                self.wait()?;
-            }
-            self.cover(self.session.path.parent().map(PathBuf::from).into_iter().collect());
-        }
-    }
-
-    fn reach_end(&mut self, notices: Vec<String>, caught_up: &mut bool) -> Option<()> {
-        if self.notices.as_ref() != Some(&notices) {
-            self.notices = Some(notices.clone());
-            self.batch.push(Update::Notices(notices));
-        }
-        if !std::mem::replace(caught_up, true) {
-            self.signal(EventKind::CaughtUp);
-        }
-        if !self.options.follow {
-            self.signal(EventKind::InputEnded);
-        }
-        self.flush().filter(|()| self.options.follow)
-    }
-
-    fn cover(&mut self, folders: Vec<PathBuf>) {
-        let nudge = self.nudge.clone();
-        let watch = self.watch.get_or_insert_with(|| Watch::new(Arc::new(move || _ = nudge.try_send(()))));
-        watch.cover(folders);
-    }
-
-    fn wait(&self) -> Option<()> {
-        self.nudged.recv().ok().filter(|()| !self.dropped.load(Ordering::Acquire))
-    }
-
-    fn signal(&mut self, kind: EventKind) {
-        self.batch.push(Update::Event(Event::new(kind)));
-    }
-
-    fn push(&mut self, event: Event) -> Option<()> {
-        self.batch_bytes += event.text.len() + event.command.len();
-        self.batch.push(Update::Event(event));
-        if self.batch.len() >= BATCH_EVENTS || self.batch_bytes >= BATCH_BYTES {
-            self.flush()
-        } else {
-            Some(())
-        }
-    }
-
-    fn flush(&mut self) -> Option<()> {
-        if !self.batch.is_empty() {
-            self.batch_bytes = 0;
-            let capacity = self.batch.len();
-            self.output.send(std::mem::replace(&mut self.batch, Vec::with_capacity(capacity))).ok()?;
-            (self.waker)();
-        }
-        Some(())
-    }
+    batch
 }

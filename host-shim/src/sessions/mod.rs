@@ -1,21 +1,42 @@
-//! The agents' logs, read as one stream of events.
+//! The agents' sessions, each read as one stream of events. Nothing here writes to an agent's folders.
 //!
-//! `formats` turns one agent's records into events, `reading` follows the files and merges them,
-//! and [`Feed`] does that in the background. Nothing here writes to an agent's folders.
+//! Imports run one way, from the top of this list down:
+//!
+//! - `finding`: lists, searches and the live [`Roster`].
+//! - [`Feed`] and `reading`: follow a session and merge its subagents in.
+//! - [`Session`] and `identify`: which session a file holds.
+//! - `agents`: what each agent's records mean, where it keeps them, and what tells of its process.
+//! - `sources`, `process`, `json`: where records come from, and what the system knows. They know no agent.
 
-mod discover;
+mod agents;
+mod error;
 mod feed;
 mod files;
-mod formats;
+mod finding;
+mod identify;
+mod ids;
+mod json;
+mod limits;
 mod names;
 mod paths;
+mod process;
 mod reading;
 mod session;
+mod sources;
 
-pub use discover::{Lookout, Preview, find, list, newest};
+pub use agents::Agent;
+pub use error::SessionError;
 pub(crate) use feed::Update;
 pub use feed::{Feed, FeedOptions, FeedWriter};
 pub use files::{FileRow, FileTree, Marks};
-pub use formats::Agent;
+pub use finding::{Lookout, Preview, find, list, newest};
+#[doc(hidden)]
+pub use finding::{News, Repository, Roster, Scope, Sighting, list_with_notices};
+#[doc(hidden)]
+pub use ids::short_ids;
 pub use names::SourceNames;
-pub use session::{Session, SessionError};
+#[doc(hidden)]
+pub use process::{Doing, Process};
+#[doc(hidden)]
+pub use reading::events;
+pub use session::Session;

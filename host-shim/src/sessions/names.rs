@@ -1,6 +1,8 @@
+use super::ids::distinct_start;
 use crate::text;
 use plugin_api::{Event, EventKind, PRIMARY};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Bound;
 
 const MAX_NAME_CHARACTERS: usize = 24;
 
@@ -9,6 +11,9 @@ const MAX_NAME_CHARACTERS: usize = 24;
 pub struct SourceNames {
     names: HashMap<String, String>,
     parents: HashMap<String, String>,
+    ids: BTreeSet<String>,
+    /// How many subagents of each parent have each name.
+    namesakes: HashMap<(String, String), usize>,
 }
 
 impl SourceNames {
@@ -21,10 +26,15 @@ impl SourceNames {
             EventKind::UserText if !event.is_primary() => &event.location.source,
             _ => return,
         };
-        if !event.title.is_empty() {
-            self.names
-                .entry(id.clone())
-                .or_insert_with(|| text::clip(&text::one_line(&event.title), MAX_NAME_CHARACTERS));
+        if !self.ids.contains(id) {
+            self.ids.insert(id.clone());
+        }
+        if !event.title.is_empty() && !self.names.contains_key(id) {
+            let name = text::one_line(&log_text::excerpt(&event.title, MAX_NAME_CHARACTERS));
+            let parent = self.parents.get(id).map_or(PRIMARY, String::as_str).to_owned();
+            let count = self.namesakes.entry((parent, name.clone())).or_default();
+            *count += 1;
+            self.names.insert(id.clone(), if *count == 1 { name } else { format!("{name} #{count}") });
         }
     }
 
@@ -32,7 +42,11 @@ impl SourceNames {
     /// front, because each parent names its children alike.
     pub fn name(&self, id: &str) -> String {
         let own = |id: &str| {
-            self.names.get(id).cloned().unwrap_or_else(|| text::one_line(id).chars().take(8).collect())
+            let before = self.ids.range::<str, _>((Bound::Unbounded, Bound::Excluded(id))).next_back();
+            let after = self.ids.range::<str, _>((Bound::Excluded(id), Bound::Unbounded)).next();
+            let start =
+                || text::one_line(distinct_start(id, [before, after].map(|id| id.map(String::as_str))));
+            self.names.get(id).cloned().unwrap_or_else(start)
         };
         match self.parents.get(id).filter(|parent| *parent != PRIMARY) {
             Some(parent) => format!("{}/{}", own(parent), own(id)),

@@ -2,7 +2,7 @@
 
 use crate::facts::{Fact, Tracker};
 use crate::store::Position;
-use plugin_api::Event;
+use plugin_api::{Event, EventKind};
 
 #[derive(Default)]
 pub struct Gate {
@@ -14,62 +14,81 @@ pub struct Gate {
 
 struct Search {
     saved: Position,
-    /// Whether the record was seen, but earlier than expected: it may come again.
-    was_seen: bool,
+    /// How many of the events so far the saved position's numbers count.
+    counted: u64,
+    stage: Stage,
     /// Facts that are new unless the record is still to come.
     held: Vec<Fact>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Before,
+    /// The record was seen, but earlier than expected: it may come again.
+    Seen,
+    /// Only the rest of this record can still be old.
+    Reached,
+}
+
 impl Gate {
     pub fn resuming(saved: Position) -> Self {
-        Gate { here: Position::default(), search: Some(Search { saved, was_seen: false, held: Vec::new() }) }
+        let search = Search { saved, counted: 0, stage: Stage::Before, held: Vec::new() };
+        Gate { here: Position::default(), search: Some(search) }
     }
 
     /// Shows an event to the tracker, and adds the facts that are new to `new`.
+    ///
+    /// A later reader may give more or fewer events than the one that was counted. So the record's hash
+    /// decides, and the count only chooses among equal records.
     pub fn pass(&mut self, event: &Event, tracker: &mut Tracker, new: &mut Vec<Fact>) {
-        let source = &event.location.source;
-        // The built-in names a record, not one of its events, so only the next record ends the search.
-        let left_cursor = |search: &mut Search| {
-            search.saved.is_cursor() && search.was_seen && search.saved.hash != event.position
-        };
-        self.search.take_if(left_cursor);
-        let events = self.here.events + 1;
-        self.here = Position { hash: event.position, events, time_ms: event.time_ms, ..self.here };
+        let (source, events) = (&event.location.source, self.here.events + 1);
+        let within = if event.position == self.here.hash { self.here.within + 1 } else { 1 };
+        self.here = Position { hash: event.position, events, within, time_ms: event.time_ms, ..self.here };
+        let covers =
+            |saved: &Position| saved.hash == event.position && (saved.within == 0 || within <= saved.within);
+        self.search.take_if(|search| search.stage == Stage::Reached && !covers(&search.saved));
         let Some(search) = &mut self.search else { return tracker.observe(event, new) };
 
-        let saved = search.saved;
-        let is_saved_record = saved.hash == event.position;
-        let mut old = Vec::new();
-        if is_saved_record {
-            search.was_seen = true;
+        let (saved, is_covered) = (search.saved, covers(&search.saved));
+        search.counted += u64::from(saved.within != 0 || was_in_first_release(event.kind));
+        let counted = search.counted;
+        if is_covered {
             search.held.clear();
+            let is_reached = counted >= saved.events || search.stage == Stage::Reached;
+            search.stage = if is_reached { Stage::Reached } else { Stage::Seen };
         }
         // When a rewrite has removed the record, time is all there is to go by.
-        let may_be_new = !is_saved_record && (search.was_seen || event.time_ms > saved.time_ms);
+        let may_be_new = !is_covered && (search.stage == Stage::Seen || event.time_ms > saved.time_ms);
+        let mut old = Vec::new();
         tracker.observe(event, if may_be_new { &mut search.held } else { &mut old });
 
         // What was closed early then must not be told again.
-        let is_at = |mark: u64| !may_be_new && mark == events || is_saved_record && mark == saved.events;
+        let is_at =
+            |mark: u64| mark != 0 && (!may_be_new && mark == counted || is_covered && mark == saved.events);
         if is_at(saved.edits_closed) {
             tracker.close_edits(source, &mut old);
             self.here.edits_closed = events;
         }
-        if !saved.is_cursor() && is_at(saved.all_closed) {
+        if is_at(saved.all_closed) {
             tracker.close(source, event.time_ms, &mut old);
             self.here.all_closed = events;
         }
-        self.search.take_if(|_| is_saved_record && !saved.is_cursor() && events >= saved.events);
+        self.search.take_if(|search| search.stage == Stage::Reached && within == saved.within);
     }
 
     /// All that is recorded has been seen. A source that gave nothing may yet appear, and goes on searching.
     pub fn caught_up(&mut self, new: &mut Vec<Fact>) {
-        if let Some(search) = self.search.take_if(|_| self.here.events > 0) {
-            new.extend(search.held);
-        }
+        let Some(search) = self.search.as_mut().filter(|_| self.here.events > 0) else { return };
+        new.append(&mut search.held);
+        // A reader can hold a record's last event back for a moment.
+        search.stage = Stage::Reached;
+        self.search.take_if(|search| {
+            search.saved.hash != self.here.hash || (1..=self.here.within).contains(&search.saved.within)
+        });
     }
 
     pub fn close_edits(&mut self, source: &str, tracker: &mut Tracker, new: &mut Vec<Fact>) {
-        if self.search.is_none() && tracker.has_open_edits(source) {
+        if !self.is_searching() && tracker.has_open_edits(source) {
             tracker.close_edits(source, new);
             self.here.edits_closed = self.here.events;
         }
@@ -84,11 +103,22 @@ impl Gate {
     }
 
     pub fn is_searching(&self) -> bool {
-        self.search.is_some()
+        self.search.as_ref().is_some_and(|search| search.stage != Stage::Reached)
     }
 
     /// Where a later run should go on, once every fact given so far is summarized.
     pub fn position(&self) -> Position {
-        self.search.as_ref().map_or(self.here, |search| search.saved)
+        match &self.search {
+            None => self.here,
+            Some(search) if search.stage == Stage::Reached => {
+                Position { within: search.saved.within, ..self.here }
+            }
+            Some(search) => search.saved,
+        }
     }
+}
+
+/// Its positions count no kind of event that came later.
+fn was_in_first_release(kind: EventKind) -> bool {
+    kind as u32 <= EventKind::Restart as u32
 }

@@ -23,6 +23,9 @@ pub struct Position {
     pub hash: u64,
     /// Its number among the source's events, since a record can give several or be repeated.
     pub events: u64,
+    /// Its number among its record's events. The first release did not say, and covers the whole record.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub within: u64,
     pub time_ms: i64,
     /// The number of the last event after which open edits were reported early.
     #[serde(skip_serializing_if = "is_zero")]

@@ -1,97 +1,170 @@
-//! A session's sources as one stream: by time, each in its own order.
+//! A session's tracks as one stream: by time, each in its own order.
 
-use super::Replaced;
-use super::source::{Item, Source};
-use crate::sessions::{Agent, paths};
+use super::decoder::Item;
+use super::track::{Replaced, Track};
+use crate::sessions::agents::format::{Family, Format, Log};
+use crate::sessions::paths;
+use crate::sessions::session::Session;
+use crate::watch::{Changes, Interest};
 use plugin_api::{Event, EventKind, PRIMARY};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// With more files than this, their folders are watched instead.
+const MAX_FILE_INTERESTS: usize = 32;
+
+/// What a session's logs hold now, read on the calling thread.
+pub fn events(session: &Session, subagents: bool) -> impl Iterator<Item = Event> + use<> {
+    let mut merge = Merge::new(session, subagents, false);
+    std::iter::from_fn(move || merge.next().ok()?).filter_map(|item| match item {
+        Item::Event(event) => Some(event),
+        Item::Selection(_) => None,
+    })
+}
 
 pub struct Merge {
-    agent: Agent,
+    format: &'static dyn Format,
     root: String,
     subagents: bool,
-    /// The primary first.
-    sources: Vec<Source>,
-    index: HashMap<String, usize>,
-    /// Sources that may have items. The others cost nothing until their log changes.
-    active: BTreeSet<usize>,
-    /// Sources whose last turn has ended.
-    resting: BTreeSet<usize>,
+    is_live: bool,
+    family: Option<Box<dyn Family>>,
+    /// The primary's first.
+    tracks: Vec<Track>,
+    by_source: HashMap<String, usize>,
+    by_file: HashMap<PathBuf, Vec<usize>>,
+    /// Tracks that may have items. The others cost nothing until their log changes.
+    unread: BTreeSet<usize>,
+    /// Tracks that have an item, by its time.
+    ready: BTreeSet<(i64, usize)>,
+    /// Tracks whose last turn has not ended.
+    open: BTreeSet<usize>,
     /// Subagents that were named, but whose log was not found yet.
     awaited: BTreeSet<String>,
-    buffer: Vec<u8>,
 }
 
 impl Merge {
-    pub fn new(agent: Agent, log: &Path, root: &Path, subagents: bool) -> Self {
+    pub fn new(session: &Session, subagents: bool, is_live: bool) -> Self {
+        let (format, log) = (session.agent.format(), session.log());
         let mut merge = Merge {
-            agent,
-            root: paths::resolve("", &root.to_string_lossy()),
+            format,
+            root: paths::resolve("", &session.directory.to_string_lossy()),
             subagents,
-            sources: Vec::new(),
-            index: HashMap::new(),
-            active: BTreeSet::new(),
-            resting: BTreeSet::new(),
+            is_live,
+            family: subagents.then(|| format.family(&log)).flatten(),
+            tracks: Vec::new(),
+            by_source: HashMap::new(),
+            by_file: HashMap::new(),
+            unread: BTreeSet::new(),
+            ready: BTreeSet::new(),
+            open: BTreeSet::new(),
             awaited: BTreeSet::new(),
-            buffer: Vec::new(),
         };
-        merge.add(PRIMARY, log.to_owned());
-        merge.find_children();
+        merge.add(PRIMARY, log);
+        merge.find_unnamed(None);
         merge
     }
 
     /// The next item, or `None` when every log is read to its end.
     pub fn next(&mut self) -> Result<Option<Item>, Replaced> {
-        let mut result = Ok(());
-        self.active.retain(|&source| {
-            if result.is_ok() {
-                result = self.sources[source].fill(&mut self.buffer);
+        loop {
+            while let Some(track) = self.unread.pop_first() {
+                self.fill(track)?;
             }
-            self.sources[source].peek().is_some()
-        });
-        result?;
-        let Some(mut chosen) = self.active.iter().copied().min_by_key(|&source| self.next_time(source))
-        else {
-            return Ok(None);
-        };
-        // Bounded, because logs could name each other as children.
-        for _ in 0..self.sources.len() {
-            match self.child_to_drain(chosen)? {
-                Some(child) => chosen = child,
-                None => break,
+            let Some(&(_, mut chosen)) = self.ready.first() else { return Ok(None) };
+            // Bounded, because logs could name each other as children.
+            for _ in 0..self.tracks.len() {
+                match self.child_to_drain(chosen)? {
+                    Some(child) => chosen = child,
+                    None => break,
+                }
             }
+            self.ready.remove(&(self.next_time(chosen), chosen));
+            self.unread.insert(chosen);
+            let mut item = self.tracks[chosen].pop();
+            if let Some(Item::Event(event)) = &mut item {
+                // Some agents write their subagents' records into the primary's log.
+                if !self.subagents && !event.is_primary() {
+                    continue;
+                }
+                self.note(chosen, event);
+            }
+            return Ok(item);
         }
-        let mut item = self.sources[chosen].pop();
-        if let Some(Item::Event(event)) = &mut item {
-            self.note(chosen, event);
-        }
-        Ok(item)
     }
 
-    /// Looks for changes without reading. True if there may be more items.
-    pub fn recheck(&mut self) -> bool {
-        self.find_children();
-        self.active.extend((0..self.sources.len()).filter(|&source| self.sources[source].recheck()));
-        !self.active.is_empty()
+    /// Looks, without reading, at what changed and at the logs that are being written. True if there
+    /// may be more items.
+    pub fn recheck(&mut self, changes: &Changes) -> bool {
+        let mut suspects: BTreeSet<usize> = self.open.iter().copied().chain([0]).collect();
+        if changes.is_unknown {
+            suspects.extend(0..self.tracks.len());
+            self.find_unnamed(None);
+        }
+        for path in &changes.paths {
+            match self.by_file.get(path) {
+                Some(tracks) => suspects.extend(tracks),
+                None if path.is_dir() => suspects.extend(0..self.tracks.len()),
+                None => {}
+            }
+            self.find_unnamed(Some(path));
+        }
+        if changes.is_unknown || !changes.paths.is_empty() {
+            std::mem::take(&mut self.awaited).iter().for_each(|id| _ = self.child(id));
+        }
+        self.unread.extend(suspects.into_iter().filter(|&track| self.tracks[track].recheck()));
+        !self.unread.is_empty()
     }
 
     /// Where changes can happen.
-    pub fn folders(&self) -> Vec<PathBuf> {
-        let mut folders: BTreeSet<PathBuf> =
-            self.sources.iter().filter_map(|source| Some(source.log.parent()?.to_owned())).collect();
-        if self.subagents {
-            folders.extend(self.agent.format().child_folders(&self.sources[0].log));
+    pub fn interests(&self) -> Vec<Interest> {
+        let files = self.by_file.keys();
+        let mut interests: Vec<Interest> = if files.len() <= MAX_FILE_INTERESTS {
+            files.cloned().map(Interest::File).collect()
+        } else {
+            let folders: BTreeSet<&Path> = files.filter_map(|file| file.parent()).collect();
+            folders.into_iter().map(|folder| Interest::Folder(folder.to_owned())).collect()
+        };
+        let awaited: Vec<&str> = self.awaited.iter().map(String::as_str).collect();
+        interests.extend(self.family.iter().flat_map(|family| family.interests(&awaited)));
+        interests
+    }
+
+    pub fn is_log(&self, file: &Path) -> bool {
+        self.by_file.contains_key(file)
+    }
+
+    pub fn has_open_turn(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// For how long no log with an open turn has been written to.
+    pub fn silence(&self) -> Option<Duration> {
+        self.open.iter().filter_map(|&track| self.tracks[track].silence()).min()
+    }
+
+    pub fn is_unsettled(&self) -> bool {
+        self.open.iter().chain(&[0]).any(|&track| self.tracks[track].is_unsettled())
+    }
+
+    pub fn is_primary_missing(&self) -> bool {
+        self.tracks[0].is_missing()
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        self.tracks.iter().flat_map(Track::notices).collect()
+    }
+
+    fn fill(&mut self, track: usize) -> Result<(), Replaced> {
+        self.tracks[track].fill()?;
+        if self.tracks[track].peek().is_some() {
+            self.ready.insert((self.next_time(track), track));
         }
-        folders.into_iter().collect()
+        Ok(())
     }
 
-    pub fn notices(&self, is_final: bool) -> Vec<String> {
-        self.sources.iter().flat_map(|source| source.notices(is_final)).collect()
-    }
-
-    fn next_time(&self, source: usize) -> i64 {
-        match self.sources[source].peek() {
+    fn next_time(&self, track: usize) -> i64 {
+        match self.tracks[track].peek() {
             Some(Item::Event(event)) => event.time_ms,
             _ => i64::MIN,
         }
@@ -99,27 +172,29 @@ impl Merge {
 
     /// The child whose work must come before the parent's next item, its result.
     fn child_to_drain(&mut self, parent: usize) -> Result<Option<usize>, Replaced> {
-        let Some(Item::Event(Event { kind: EventKind::ChildEnded, child, .. })) = self.sources[parent].peek()
+        let Some(Item::Event(Event { kind: EventKind::ChildEnded, child, .. })) = self.tracks[parent].peek()
         else {
             return Ok(None);
         };
         let Some(child) = self.child(&child.clone()).filter(|&child| child != parent) else {
             return Ok(None);
         };
-        self.sources[child].recheck();
-        self.sources[child].fill(&mut self.buffer)?;
-        self.active.insert(child);
+        self.tracks[child].recheck();
+        self.fill(child)?;
         // A child that has ended its turn may be resumed later; that work comes in its own time.
-        let is_due = !self.resting.contains(&child) || self.next_time(child) <= self.next_time(parent);
-        Ok((is_due && self.sources[child].peek().is_some()).then_some(child))
+        let is_due = self.open.contains(&child) || self.next_time(child) <= self.next_time(parent);
+        Ok((is_due && self.tracks[child].peek().is_some()).then_some(child))
     }
 
-    fn note(&mut self, source: usize, event: &mut Event) {
+    fn note(&mut self, track: usize, event: &mut Event) {
         match event.kind {
             EventKind::ChildStarted | EventKind::ChildEnded
-                if self.subagents && paths::is_plain_id(&event.child) && event.child != PRIMARY =>
+                if self.subagents && is_child_id(&event.child) =>
             {
-                self.child(&event.child);
+                let child = self.child(&event.child).filter(|&child| child != track);
+                if let Some(child) = child.filter(|_| event.kind == EventKind::ChildEnded) {
+                    self.open.remove(&child);
+                }
             }
             // It keeps its place, so that positions are the same with and without subagents.
             EventKind::ChildStarted | EventKind::ChildEnded => {
@@ -130,46 +205,55 @@ impl Merge {
                     ..Event::default()
                 };
             }
-            EventKind::TurnEnded => drop(self.resting.insert(source)),
-            EventKind::Other => {}
-            _ => drop(self.resting.remove(&source)),
+            EventKind::TurnEnded if track != 0 || event.is_primary() => _ = self.open.remove(&track),
+            // A command in the background can report after the turn's end.
+            EventKind::Other | EventKind::Workplace | EventKind::Compacted | EventKind::ToolFinished => {}
+            _ => _ = self.open.insert(track),
         }
     }
 
     fn child(&mut self, id: &str) -> Option<usize> {
-        if !self.subagents || !paths::is_plain_id(id) || id == PRIMARY {
+        if !is_child_id(id) {
             return None;
         }
-        if !self.index.contains_key(id) {
-            match self.agent.format().child_log(&self.sources[0].log, id) {
-                Some(log) => self.add(id, log),
-                None => drop(self.awaited.insert(id.to_owned())),
+        if !self.by_source.contains_key(id) {
+            match self.family.as_mut()?.named(id) {
+                Some(path) => self.add(id, Log { path, id: id.to_owned() }),
+                None => _ = self.awaited.insert(id.to_owned()),
             }
         }
-        self.index.get(id).copied()
+        self.by_source.get(id).copied()
     }
 
-    fn find_children(&mut self) {
-        if !self.subagents {
-            return;
-        }
-        for (id, log) in self.agent.format().unnamed_children(&self.sources[0].log) {
-            if paths::is_plain_id(&id) && !self.index.contains_key(&id) {
-                self.add(&id, log);
+    fn find_unnamed(&mut self, changed: Option<&Path>) {
+        for log in self.family.as_mut().map(|family| family.unnamed(changed)).unwrap_or_default() {
+            if is_child_id(&log.id) && !self.by_source.contains_key(&log.id) {
+                self.add(&log.id.clone(), log);
             }
-        }
-        for id in std::mem::take(&mut self.awaited) {
-            self.child(&id);
         }
     }
 
-    fn add(&mut self, id: &str, log: PathBuf) {
+    fn add(&mut self, source: &str, log: Log) {
         // A log that names itself as a child is read once.
-        if self.sources.first().is_some_and(|primary| primary.log == log) {
+        let is_primary = |primary: &Track| {
+            primary.log.path == log.path && (primary.log.id == log.id || self.format.store().is_none())
+        };
+        if self.tracks.first().is_some_and(is_primary) {
             return;
         }
-        self.index.insert(id.to_owned(), self.sources.len());
-        self.active.insert(self.sources.len());
-        self.sources.push(Source::new(self.agent, id, log, &self.root));
+        let (index, path) = (self.tracks.len(), log.path.clone());
+        let track = Track::new(self.format, source, log, &self.root, self.is_live);
+        let beside = track.files().into_iter().filter(|file| *file != path).collect::<Vec<_>>();
+        for file in beside.into_iter().chain([path]) {
+            self.by_file.entry(file).or_default().push(index);
+        }
+        self.by_source.insert(source.to_owned(), index);
+        self.unread.insert(index);
+        self.open.insert(index);
+        self.tracks.push(track);
     }
+}
+
+fn is_child_id(id: &str) -> bool {
+    paths::is_plain_id(id) && id != PRIMARY
 }

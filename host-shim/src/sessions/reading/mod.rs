@@ -1,14 +1,10 @@
-//! Follows a session's files: bytes to lines, lines to records, sources to one stream.
+//! Follows a session: `decoder` turns records into events, a `track` is one log's, `merge` joins the
+//! subagents' to the primary's, and `follower` waits for more.
 
+mod decoder;
+mod follower;
 mod merge;
-mod positions;
-pub mod records;
-mod source;
-pub mod tail;
+mod track;
 
-pub use merge::Merge;
-pub use source::{Item, history};
-
-/// A log was compacted, cut or rewritten, so what was read from it no longer holds.
-#[derive(Debug)]
-pub struct Replaced;
+pub use follower::{Follower, Message, Update};
+pub use merge::events;

@@ -1,0 +1,52 @@
+//! An open session has lock files beside its log, which name their holder. A crash leaves them.
+
+use crate::disk;
+use crate::sessions::agents::format::Log;
+use crate::sessions::process::system::Running;
+use crate::sessions::process::{Doing, Probe, Process};
+use std::path::{Path, PathBuf};
+
+const ENDINGS: [&str; 2] = [".active.lock", ".writer.lock"];
+
+pub fn locked_ids(sessions: &Path) -> Vec<String> {
+    let names =
+        sessions.read_dir().into_iter().flatten().flatten().flat_map(|entry| entry.file_name().into_string());
+    let id = |name: String| {
+        ENDINGS.iter().find_map(|ending| Some(name.strip_prefix('.')?.strip_suffix(ending)?.to_owned()))
+    };
+    names.filter_map(id).collect()
+}
+
+pub struct SessionLocks {
+    files: [PathBuf; 2],
+    /// Without this, no lock may as well mean a log that was copied here.
+    was_alive: bool,
+}
+
+impl SessionLocks {
+    pub fn of(log: &Log) -> Self {
+        let files = ENDINGS.map(|ending| log.path.with_file_name(format!(".{}{ending}", log.id)));
+        SessionLocks { files, was_alive: false }
+    }
+}
+
+impl Probe for SessionLocks {
+    fn sample(&mut self) -> Process {
+        let mut is_abandoned = false;
+        for file in &self.files {
+            let Some(touched) = file.metadata().and_then(|file| file.modified()).ok() else { continue };
+            let text = disk::read(file, 1).unwrap_or_default();
+            let text = String::from_utf8_lossy(&text);
+            let Some(pid) = text.lines().find_map(|line| line.strip_prefix("pid=")?.trim().parse().ok())
+            else {
+                continue;
+            };
+            if Running::since(pid, touched).is_some() {
+                self.was_alive = true;
+                return Process::Alive { pid: Some(pid), doing: Doing::Unknown };
+            }
+            is_abandoned = true;
+        }
+        if is_abandoned || self.was_alive { Process::Gone } else { Process::Unknown }
+    }
+}

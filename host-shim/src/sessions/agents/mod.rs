@@ -1,0 +1,62 @@
+//! One module for each agent, with all of its quirks. `format` is what each implements, and `kit` is
+//! what they share.
+
+mod claude_code;
+mod codex;
+pub mod format;
+mod kit;
+mod mission_control;
+mod pi;
+
+use format::Format;
+use std::path::PathBuf;
+
+macro_rules! agents {
+    ($($agent:ident: $name:literal, $label:literal, $format:expr;)*) => {
+        /// Who wrote a log.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Agent {
+            $($agent,)*
+        }
+
+        impl Agent {
+            pub(super) const ALL: &[Agent] = &[$(Agent::$agent,)*];
+
+            /// The stable name that plugins and JSON get.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Agent::$agent => $name,)*
+                }
+            }
+
+            /// The name for people.
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Agent::$agent => $label,)*
+                }
+            }
+
+            pub(super) fn format(self) -> &'static dyn Format {
+                match self {
+                    $(Agent::$agent => &$format,)*
+                }
+            }
+        }
+    };
+}
+
+agents! {
+    MissionControl: "mission-control", "Mission Control", mission_control::MissionControl;
+    ClaudeCode: "claude-code", "Claude Code", claude_code::ClaudeCode;
+    Codex: "codex", "Codex", codex::Codex;
+    Pi: "pi", "pi", pi::Pi;
+}
+
+impl Agent {
+    /// The agent's own folder, as the environment has it. Mission Control's is in [`crate::Folders`].
+    #[doc(hidden)]
+    pub fn home(self) -> Option<PathBuf> {
+        self.format().home()
+    }
+}

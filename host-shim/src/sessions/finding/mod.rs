@@ -1,0 +1,17 @@
+//! Finds sessions where the agents keep them: once, or as they appear.
+
+mod lookout;
+mod preview;
+mod repository;
+mod roster;
+mod scope;
+mod search;
+mod shelves;
+
+pub use lookout::{Lookout, News};
+pub use preview::{Preview, list, list_with_notices};
+pub use repository::Repository;
+pub use roster::Roster;
+pub use scope::Scope;
+pub use search::{find, newest};
+pub use shelves::Sighting;

@@ -1,0 +1,146 @@
+//! Turns one log's records into located events.
+
+use crate::sessions::agents::format::{Format, Known, Log, Output, Reader};
+use crate::sessions::json::split;
+use crate::sessions::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES, keep_ends};
+use crate::sessions::paths;
+use crate::sessions::sources::Record;
+use plugin_api::{Event, Selection, ToolKind};
+use std::collections::VecDeque;
+
+pub enum Item {
+    Event(Event),
+    Selection(Selection),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub known: u64,
+    pub unknown: u64,
+    pub damaged: u64,
+    pub first_damaged: u64,
+    pub too_long: u64,
+}
+
+pub struct Decoder {
+    pub reader: Box<dyn Reader>,
+    pub queue: VecDeque<Item>,
+    pub tally: Tally,
+    pub source: String,
+    pub part: u32,
+    format: &'static dyn Format,
+    /// The session's directory.
+    root: String,
+    time_ms: i64,
+    /// Kept for its capacity.
+    events: Vec<Event>,
+}
+
+impl Decoder {
+    pub fn new(format: &'static dyn Format, log: &Log, source: &str, part: u32, root: &str) -> Self {
+        Decoder {
+            reader: format.reader(log),
+            queue: VecDeque::new(),
+            tally: Tally::default(),
+            source: source.to_owned(),
+            part,
+            format,
+            root: root.to_owned(),
+            time_ms: 0,
+            events: Vec::new(),
+        }
+    }
+
+    pub fn decode(&mut self, records: &[Record]) {
+        self.tally.too_long += records.iter().filter(|record| record.text.is_none()).count() as u64;
+        let texts: Vec<&str> =
+            records.iter().map(|record| split::trim(record.text.as_deref().unwrap_or_default())).collect();
+        for ((record, text), position) in records.iter().zip(&texts).zip(self.format.positions(&texts)) {
+            if !text.is_empty() && !self.object(record.line, text, position) {
+                self.odd_line(record.line, text);
+            }
+        }
+    }
+
+    /// Takes what the reader held back.
+    pub fn release(&mut self) {
+        let mut out = Output::default();
+        self.reader.release(&mut out);
+        self.enqueue(out);
+    }
+
+    /// A log at rest gives its memory back.
+    pub fn shrink(&mut self) {
+        self.queue.shrink_to_fit();
+        self.events.shrink_to_fit();
+    }
+
+    fn odd_line(&mut self, line: u64, text: &str) {
+        let (found, mut damaged) = split::split(text);
+        for (object, position) in found.iter().zip(self.format.positions(&found)) {
+            damaged |= !self.object(line, object, position);
+        }
+        if damaged {
+            self.tally.damaged += 1;
+            if self.tally.first_damaged == 0 {
+                self.tally.first_damaged = line;
+            }
+        }
+    }
+
+    fn object(&mut self, line: u64, text: &str, position: u64) -> bool {
+        let mut out =
+            Output { line, position, events: std::mem::take(&mut self.events), ..Output::default() };
+        match self.reader.read(text, &mut out) {
+            Some(Known::Yes) => self.tally.known += 1,
+            Some(Known::No) => self.tally.unknown += 1,
+            None => return false,
+        }
+        self.enqueue(out);
+        true
+    }
+
+    fn enqueue(&mut self, mut out: Output) {
+        if out.time_ms != 0 {
+            self.time_ms = out.time_ms;
+        }
+        self.queue.extend(out.selection.map(Item::Selection));
+        for mut event in out.events.drain(..) {
+            self.locate(&mut event, out.line, out.position);
+            self.tidy(&mut event);
+            self.queue.push_back(Item::Event(event));
+        }
+        self.events = out.events;
+    }
+
+    fn locate(&self, event: &mut Event, line: u64, position: u64) {
+        event.location.part = self.part;
+        if event.location.source.is_empty() {
+            event.location.source.clone_from(&self.source);
+        }
+        if event.location.line == 0 {
+            event.location.line = line;
+        }
+        if event.position == 0 {
+            event.position = position;
+        }
+        if event.time_ms == 0 {
+            event.time_ms = self.time_ms;
+        }
+    }
+
+    fn tidy(&self, event: &mut Event) {
+        if event.title.starts_with('/') && (event.tool_kind == ToolKind::Files || !event.title.contains(' '))
+        {
+            event.title = paths::display(&self.root, &event.title);
+        }
+        let is_output = event.tool_kind == ToolKind::Shell;
+        keep_ends(&mut event.text, if is_output { MAX_OUTPUT_BYTES } else { MAX_TEXT_BYTES });
+        keep_ends(&mut event.command, MAX_TEXT_BYTES);
+        keep_ends(&mut event.title, MAX_TEXT_BYTES);
+        let named = event.files.iter_mut().flat_map(|file| [&mut file.path, &mut file.moved_to]);
+        for path in named.filter(|path| !path.is_empty()) {
+            *path = paths::display(&self.root, path);
+        }
+    }
+}
