@@ -12,7 +12,7 @@ pub enum SessionError {
     Unreadable(PathBuf, io::Error),
     #[error("{} is not a session log: it has no record that mc-rail knows. Give a log of Mission Control, Claude Code, Codex, pi, Copilot CLI or Gemini CLI, or OpenCode's database.", .0.display())]
     NotALog(PathBuf),
-    #[error("{} is compressed. Unpack it first, for example with gunzip.", .0.display())]
+    #[error("{} is compressed in a way that mc-rail cannot read. Unpack it first, for example with gunzip or unzstd.", .0.display())]
     Compressed(PathBuf),
     /// The text is the cause and its remedy.
     #[error("The sessions in {path} cannot be read: {1}.", path = .0.display())]

@@ -6,7 +6,7 @@ use super::error::SessionError;
 use super::json::{Object, lossy, split};
 use super::sources::{self, Step};
 use crate::disk;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 /// A log that is not recognized within this many lines is none of ours.
@@ -31,7 +31,10 @@ pub fn identify(path: &Path) -> Result<Option<(Agent, Header)>, SessionError> {
         let step = source.step(&mut |records| {
             records.iter().flat_map(|record| &record.text).for_each(|text| clues.add(text, path))
         });
-        let step = step.map_err(|error| SessionError::Unreadable(path.to_owned(), error))?;
+        let step = step.map_err(|error| match error.kind() {
+            ErrorKind::InvalidData => SessionError::Compressed(path.to_owned()),
+            _ => SessionError::Unreadable(path.to_owned(), error),
+        })?;
         if clues.is_complete() || step != Step::More || clues.foreign_lines > LINES_TO_RECOGNIZE {
             // An unfinished first line is a record on its way only if it opens like one.
             let is_foreign = || clues.foreign_lines > 0 || source.ends_unfinished() && !opens_like_json(path);

@@ -2,7 +2,7 @@
 
 use crate::facts::{Fact, Tracker};
 use crate::store::Position;
-use plugin_api::{Event, EventKind};
+use plugin_api::{Event, EventKind, Outcome};
 
 #[derive(Default)]
 pub struct Gate {
@@ -10,6 +10,24 @@ pub struct Gate {
     here: Position,
     /// Until the saved position has been passed.
     search: Option<Search>,
+    last_words: LastWords,
+}
+
+/// At the end of its input, a source's last words are taken for its reply.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum LastWords {
+    #[default]
+    None,
+    Untold,
+    Told,
+}
+
+impl LastWords {
+    fn tell(&mut self) {
+        if *self == LastWords::Untold {
+            *self = LastWords::Told;
+        }
+    }
 }
 
 struct Search {
@@ -33,7 +51,7 @@ enum Stage {
 impl Gate {
     pub fn resuming(saved: Position) -> Self {
         let search = Search { saved, counted: 0, stage: Stage::Before, held: Vec::new() };
-        Gate { here: Position::default(), search: Some(search) }
+        Gate { search: Some(search), ..Gate::default() }
     }
 
     /// Shows an event to the tracker, and adds the facts that are new to `new`.
@@ -47,7 +65,11 @@ impl Gate {
         let covers =
             |saved: &Position| saved.hash == event.position && (saved.within == 0 || within <= saved.within);
         self.search.take_if(|search| search.stage == Stage::Reached && !covers(&search.saved));
-        let Some(search) = &mut self.search else { return tracker.observe(event, new) };
+        let mut old = Vec::new();
+        let is_told_reply = self.note_words(event);
+        let Some(search) = &mut self.search else {
+            return tracker.observe(event, if is_told_reply { &mut old } else { new });
+        };
 
         let (saved, is_covered) = (search.saved, covers(&search.saved));
         search.counted += u64::from(saved.within != 0 || was_in_first_release(event.kind));
@@ -59,8 +81,7 @@ impl Gate {
         }
         // When a rewrite has removed the record, time is all there is to go by.
         let may_be_new = !is_covered && (search.stage == Stage::Seen || event.time_ms > saved.time_ms);
-        let mut old = Vec::new();
-        tracker.observe(event, if may_be_new { &mut search.held } else { &mut old });
+        tracker.observe(event, if may_be_new && !is_told_reply { &mut search.held } else { &mut old });
 
         // What was closed early then must not be told again.
         let is_at =
@@ -72,8 +93,20 @@ impl Gate {
         if is_at(saved.all_closed) {
             tracker.close(source, event.time_ms, &mut old);
             self.here.all_closed = events;
+            self.last_words.tell();
         }
         self.search.take_if(|search| search.stage == Stage::Reached && within == saved.within);
+    }
+
+    /// Whether the event only confirms a reply that was told early.
+    fn note_words(&mut self, event: &Event) -> bool {
+        let now = match event.kind {
+            EventKind::Other | EventKind::Workplace => return false,
+            EventKind::AssistantText => LastWords::Untold,
+            _ => LastWords::None,
+        };
+        std::mem::replace(&mut self.last_words, now) == LastWords::Told
+            && (event.kind, event.outcome) == (EventKind::TurnEnded, Outcome::Succeeded)
     }
 
     /// All that is recorded has been seen. A source that gave nothing may yet appear, and goes on searching.
@@ -99,6 +132,7 @@ impl Gate {
         tracker.close(source, self.here.time_ms, new);
         if new.len() > before {
             self.here.all_closed = self.here.events;
+            self.last_words.tell();
         }
     }
 

@@ -28,7 +28,8 @@ impl Compressed {
     fn open(&mut self) -> io::Result<Lines> {
         self.stamp = Stamp::of(&self.path);
         let file: Box<dyn Read + Send> = Box::new(BufReader::new(disk::open(&self.path, MAX_FILE_MIB)?));
-        let decoder = StreamingDecoder::new(file).map_err(|_| io::Error::other("it is not zstd data"))?;
+        let decoder = StreamingDecoder::new(file)
+            .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not zstd data"))?;
         Ok(BufReader::new(decoder))
     }
 }
