@@ -1,5 +1,5 @@
 use crate::plugins::{Instance, Library};
-use crate::sessions::{Agent, Feed, Session, Update};
+use crate::sessions::{Agent, Feed, Process, Session, Update};
 use crate::setup::served;
 use crate::{Folders, Setup, Waker};
 use plugin_api::{
@@ -188,6 +188,10 @@ impl Observer {
     /// Why there is no working plugin.
     pub(crate) fn plugin_problem(&self) -> Option<&str> {
         self.instance.as_ref().err().map(String::as_str)
+    }
+
+    pub(crate) fn process(&self) -> &Process {
+        self.feed.process()
     }
 
     pub(crate) fn folders(&self) -> &Folders {

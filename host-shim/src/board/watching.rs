@@ -3,8 +3,7 @@
 use super::attention;
 use super::projects::Projects;
 use crate::brief::{Brief, Briefer, Git};
-use crate::brief::{Process, Roster, Scope};
-use crate::sessions::Session;
+use crate::sessions::{Process, Roster, Scope, Session};
 use crate::{Setup, Waker};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -173,7 +172,7 @@ impl Board {
 
     /// Why sessions may be missing.
     pub fn notices(&self) -> Vec<String> {
-        self.roster.as_ref().map(|(roster, _)| roster.notices().to_vec()).unwrap_or_default()
+        self.roster.iter().flat_map(|(roster, _)| roster.notices()).map(str::to_owned).collect()
     }
 
     /// A person is looking at this session, and may have changed its work tree meanwhile.

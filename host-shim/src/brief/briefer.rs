@@ -2,7 +2,7 @@
 
 use super::joined::Brief;
 use super::keeper::{Git, Keeper};
-use crate::sessions::{Feed, FeedOptions, Session};
+use crate::sessions::{Feed, FeedOptions, Process, Session};
 use crate::{Observer, Setup, Waker};
 use plugin_api::{Event, EventKind, Location, Outcome, PRIMARY};
 use std::sync::{Arc, mpsc};
@@ -46,7 +46,7 @@ impl Briefer {
     /// Follows the session with no thread of its own. Call [`Briefer::update`] now, whenever the waker
     /// fires, and at [`Briefer::deadline`].
     pub fn following(setup: &Setup, session: Session, subagents: bool, waker: Waker) -> Self {
-        let feed = Feed::open(&session, FeedOptions { follow: true, subagents }, waker.clone());
+        let feed = Feed::inline(&session, FeedOptions { follow: true, subagents }, waker.clone());
         Briefer::new(setup, session, feed, Git::Never, waker)
     }
 
@@ -61,7 +61,7 @@ impl Briefer {
         // A full channel holds a wake already.
         let waker: Waker = Arc::new(move || _ = wake.try_send(()));
         let is_large = session.path.metadata().is_ok_and(|log| log.len() >= LARGE_LOG_BYTES);
-        let open = if is_large { Feed::open } else { Feed::open };
+        let open = if is_large { Feed::open } else { Feed::inline };
         let feed = open(&session, FeedOptions { follow: false, subagents: query.subagents }, waker.clone());
         let Briefer { mut observer, mut keeper } = Briefer::new(setup, session, feed, query.git, waker);
         let (mut has_ended, mut last) = (false, Location::default());
@@ -123,8 +123,8 @@ impl Briefer {
         self.keeper.awaits_git()
     }
 
-    pub fn process(&self) -> &super::Process {
-        &super::Process::Unknown
+    pub fn process(&self) -> &Process {
+        self.observer.process()
     }
 
     /// Asks git again soon.

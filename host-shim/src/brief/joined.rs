@@ -3,8 +3,7 @@
 use super::git::WorkTree;
 use super::progress::{EXITED, Progress};
 use super::state::AgentState;
-use super::surroundings::{Process, Repository};
-use crate::sessions::Session;
+use crate::sessions::{self, Process, Repository, Session};
 use crate::text;
 use jiff::Timestamp;
 use plugin_api::{Findings, Row, RowKind, RowStatus, TestStanding};
@@ -41,6 +40,13 @@ pub struct Brief {
 }
 
 impl Brief {
+    /// All that can be told with no plugin and no git, as a list of sessions needs it.
+    pub fn outline(session: &Session, subagents: bool) -> Self {
+        let mut progress = Progress::default();
+        sessions::events(session, subagents).for_each(|event| progress.observe(&event));
+        Brief::join(session, &progress, &Process::of(session), &Findings::default(), None)
+    }
+
     pub(super) fn join(
         session: &Session,
         progress: &Progress,
@@ -69,13 +75,17 @@ impl Brief {
         rows.sort_by_key(|row| rank(row, state));
 
         let directory = directory_of(session, progress);
-        let repository = directory.is_absolute().then(|| Repository::of(&directory)).flatten();
+        let repository = Repository::of(&directory);
         let name = match &repository {
             Some(repository) => repository.name.clone(),
             None => directory.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         };
-        let branch =
-            work_tree.map(|tree| &tree.branch).filter(|name| !name.is_empty()).unwrap_or(&progress.branch);
+        // What is checked out now is an older session's branch only by chance.
+        let is_current =
+            work_tree.is_some() || matches!(process, Process::Alive { .. }) || state == AgentState::Working;
+        let checked_out = repository.as_ref().filter(|_| is_current).map(|repository| &repository.branch);
+        let mut branches = work_tree.map(|tree| &tree.branch).into_iter().chain(checked_out);
+        let branch = branches.find(|name| !name.is_empty()).unwrap_or(&progress.branch);
         Brief {
             session: session.clone(),
             repository: text::redacted(&name, NAME_CHARACTERS),

@@ -5,8 +5,8 @@ use super::git::{Inquiry, Subject, WorkTree};
 use super::joined::{Brief, directory_of};
 use super::progress::Progress;
 use super::state::AgentState;
-use super::surroundings::Process;
 use crate::Observer;
+use crate::sessions::Process;
 use jiff::Timestamp;
 use plugin_api::{Event, EventKind, FileAction, Findings, ToolKind};
 use std::time::{Duration, Instant};
@@ -145,7 +145,7 @@ impl Keeper {
     }
 
     fn join(&mut self, observer: &Observer) -> bool {
-        let process = &Process::Unknown;
+        let process = observer.process();
         let state = self.progress.state(process, self.findings.standing.tests_running);
         let is_current =
             *process == self.process && self.brief.as_ref().is_some_and(|brief| brief.state == state);

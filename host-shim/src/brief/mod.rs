@@ -14,7 +14,6 @@ mod keeper;
 mod progress;
 mod state;
 mod step;
-mod surroundings;
 mod words;
 
 pub use briefer::{Briefer, Briefing, NoBrief, Query};
@@ -24,5 +23,4 @@ pub use keeper::{Git, Keeper};
 pub use progress::Progress;
 pub use state::AgentState;
 pub(crate) use step::subject_of;
-pub use surroundings::{Doing, Process, Repository, Roster, Scope, Sighting};
 pub use words::{is_trouble, symbol};

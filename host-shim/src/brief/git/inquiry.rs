@@ -1,8 +1,7 @@
 //! Asks git about a session's work tree, here or in the background.
 
 use super::WorkTree;
-use crate::brief::surroundings::Repository;
-use crate::sessions::{self, Session};
+use crate::sessions::{self, Repository, Session};
 use crate::{Folders, Waker};
 use once_cell::sync::Lazy;
 use std::path::{Path, PathBuf};
@@ -46,7 +45,7 @@ impl Subject {
 }
 
 fn work_tree_of(directory: &Path) -> Option<PathBuf> {
-    (directory.is_absolute() && directory.is_dir()).then(|| Some(Repository::of(directory)?.work_tree))?
+    Some(Repository::of(directory)?.work_tree)
 }
 
 /// A question to git that is under way.

@@ -3,7 +3,7 @@
 use super::goal::Goals;
 use super::state::AgentState;
 use super::step::{subject_of, without_cd};
-use super::surroundings::{Doing, Process};
+use crate::sessions::{Doing, Process};
 use crate::text::{self, counted, head};
 use jiff::Timestamp;
 use log_text::Reply;

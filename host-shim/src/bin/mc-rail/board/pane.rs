@@ -1,7 +1,6 @@
 //! From a session to the tmux pane that its agent runs in.
 
-use host_shim::brief::Process;
-use host_shim::sessions::Session;
+use host_shim::sessions::{Process, Session};
 use host_shim::text;
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -1,7 +1,9 @@
 //! The screen's state, and how news from logs, settings and the agent changes it.
 
+use super::action::Action;
 use super::approval::ApprovalBox;
 use super::background::Background;
+use super::dialog::Item;
 use super::menus::{self, Menu};
 use super::prompt::Prompt;
 use super::transcript::Transcript;
@@ -10,7 +12,7 @@ use crate::terminal::{Message, Urgency};
 use host_shim::brief::Brief;
 use host_shim::plugins::{Finding, PluginError};
 use host_shim::rail::{Rail, Tab};
-use host_shim::sessions::{self, Agent, Feed, FeedOptions, Lookout, Preview, Session};
+use host_shim::sessions::{self, Agent, Feed, FeedOptions, Lookout, News, Session};
 use host_shim::{Observer, Setup, Waker};
 use jiff::Timestamp;
 use plugin_api::{StartMode, State};
@@ -72,10 +74,10 @@ pub struct App {
     pub approval: Option<ApprovalBox>,
     check: Option<Background<PluginCheck>>,
     /// Sessions on their way to the picker, and whether they are every directory's.
-    previews: Option<(Background<Preview>, bool)>,
+    previews: Option<(Background<Item<Action>>, bool)>,
     pub message: Option<Message>,
     has_session: bool,
-    /// Waits for the project's first session.
+    /// Waits for the project's first session or, beside one that nobody chose, for the next.
     lookout: Option<Lookout>,
     pub rail_hidden: bool,
     /// When our agent died in the turn that the log shows as open.
@@ -91,11 +93,17 @@ impl App {
     /// Without a session: the newest of the project, or else waits for one.
     pub fn new(mut context: Context, session: Option<Session>) -> Self {
         let (folders, waker, mode) = (context.setup.folders().clone(), context.waker.clone(), context.mode);
+        let is_chosen = session.is_some();
         let session = session.or_else(|| sessions::newest(&folders));
         if mode == Mode::Real {
             context.setup.watch(waker.clone());
         }
         let has_session = session.is_some();
+        let lookout = match &session {
+            _ if is_chosen => None,
+            Some(newest) => Some(Lookout::beside(folders.clone(), newest, waker.clone())),
+            None => Some(Lookout::new(folders.clone(), waker.clone())),
+        };
         let mut rail = context.rail(session);
         if mode == Mode::Demo {
             rail.observer_mut().start(StartMode::Once);
@@ -113,7 +121,7 @@ impl App {
             previews: None,
             message: None,
             has_session,
-            lookout: (!has_session).then(|| Lookout::new(folders, waker)),
+            lookout,
             rail_hidden: false,
             agent_lost: None,
             has_chosen_tab: false,
@@ -130,10 +138,7 @@ impl App {
             self.apply_setup();
             self.agent.settings_changed();
         }
-        if let Some(session) = self.lookout.as_mut().and_then(Lookout::check) {
-            self.adopt(session);
-            changed = true;
-        }
+        changed |= self.look_out();
         if let Some(news) = self.agent.poll() {
             news.into_iter().for_each(|news| self.take_news(news));
             self.transcript.stream(self.agent.streamed());
@@ -186,9 +191,11 @@ impl App {
 
     /// Opens the picker at once, and fills it as the sessions are found.
     pub fn list_sessions(&mut self, everywhere: bool) {
-        let folders = self.context.setup.folders().clone();
-        let previews =
-            Background::spawn(self.context.waker.clone(), move || sessions::list(&folders, everywhere));
+        let (folders, current) =
+            (self.context.setup.folders().clone(), self.session().map(|own| own.id.clone()));
+        let previews = Background::spawn(self.context.waker.clone(), move || {
+            menus::sessions(&folders, everywhere, current)
+        });
         (self.dialog, self.previews) =
             (Some(Menu::filtering("Sessions", menus::LOOKING)), Some((previews, everywhere)));
     }
@@ -255,7 +262,7 @@ impl App {
         }
     }
 
-    /// Gives the empty screen its session, with a Start or Stop that was chosen while waiting.
+    /// Opens a session that nobody chose, with the Start or Stop that was chosen on this screen.
     fn adopt(&mut self, session: Session) {
         let choice = self.rail.choice();
         self.open(Some(session));
@@ -264,6 +271,31 @@ impl App {
             Some(false) => self.rail.observer_mut().stop(),
             None => {}
         }
+    }
+
+    /// Opens the first session, or the one that replaces this, and announces any other.
+    fn look_out(&mut self) -> bool {
+        let Some(lookout) = &mut self.lookout else { return false };
+        let news = if self.has_session { lookout.news() } else { lookout.check().map(News::Replaced) };
+        match news {
+            Some(News::Replaced(session)) => {
+                let note = "That session was replaced, so this is the new one. /sessions has both.";
+                self.message = self.has_session.then(|| Message::Info(note.into())).or(self.message.take());
+                self.adopt(session.clone());
+                let Context { setup, waker, .. } = &self.context;
+                self.lookout = Some(Lookout::beside(setup.folders().clone(), &session, waker.clone()));
+            }
+            Some(News::Began(session)) => {
+                let (agent, id) = (session.agent.label(), session.own_id());
+                self.message = Some(Message::Info(format!(
+                    "{agent} began another session here. /sessions {id} opens it."
+                )));
+            }
+            None => return false,
+        }
+        // There may be more.
+        (self.context.waker)();
+        true
     }
 
     /// Shows the result of a check that has ended, and returns whether there was one.
@@ -277,12 +309,10 @@ impl App {
 
     fn fill_picker(&mut self) -> bool {
         let Some((previews, everywhere)) = self.previews.take() else { return false };
-        let current = self.session().cloned();
         let Some(picker) = self.dialog.as_mut().filter(|dialog| dialog.is_filtering()) else { return false };
         let (found, is_complete) = previews.take();
         let changed = is_complete || !found.is_empty();
-        let project = &self.context.setup.folders().project;
-        found.into_iter().for_each(|preview| picker.push(menus::session(preview, current.as_ref(), project)));
+        found.into_iter().for_each(|item| picker.push(item));
         if !is_complete {
             self.previews = Some((previews, everywhere));
         } else if picker.is_empty() {

@@ -1,7 +1,6 @@
 //! Where each part goes.
 
 use super::app::{App, Mode};
-use super::menus;
 use host_shim::rail::Focus;
 use host_shim::rail::kit::{self, look};
 use ratatui::buffer::Buffer;
@@ -58,7 +57,7 @@ fn draw_panes(app: &mut App, area: Rect, buffer: &mut Buffer) {
     }
     let title = match app.session() {
         _ if app.context.mode == Mode::Demo => "Demo recording".into(),
-        Some(session) => format!("{} · {}", session.agent.label(), menus::short_id(session)),
+        Some(session) => format!("{} · {}", session.agent.label(), id_start(session.own_id())),
         None => "New session".into(),
     };
     let placeholder = if app.is_waiting() { WAITING } else { "Nothing has happened in this session yet." };
@@ -102,4 +101,11 @@ fn draw_completions(lines: Vec<Line>, room: Rect, buffer: &mut Buffer) {
         Clear.render(row, buffer);
         line.render(row, buffer);
     }
+}
+
+/// Enough of an id to name its session. Only a random UUID is told from all others by its first group:
+/// other ids begin with the time.
+fn id_start(id: &str) -> &str {
+    let is_random = id.len() == 36 && id.get(13..15) == Some("-4");
+    kit::head(id, if is_random { 8 } else { 18 })
 }

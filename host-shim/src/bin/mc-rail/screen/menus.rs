@@ -4,13 +4,13 @@ use super::action::Action;
 use super::dialog::{Dialog, Item};
 use super::plugins::PluginCommand;
 use super::slash;
+use host_shim::Folders;
 use host_shim::brief::Brief;
 use host_shim::plugins::{Finding, Listing, ListingState, Verdict};
 use host_shim::rail::kit::{self, brief_lines, look};
-use host_shim::sessions::{Preview, Session};
+use host_shim::sessions;
 use host_shim::text::counted;
 use plugin_api::Row;
-use std::path::Path;
 
 pub type Menu = Dialog<Action>;
 
@@ -60,17 +60,24 @@ pub fn brief(brief: &Brief) -> Menu {
     Menu::new(&title, "Enter shows evidence · Esc closes", brief.rows.iter().map(item).collect(), selected)
 }
 
-pub fn session(preview: Preview, current: Option<&Session>, project: &Path) -> Item<Action> {
-    let is_current = current.is_some_and(|current| current.id == preview.session.id);
-    let directory = &preview.session.directory;
-    let elsewhere = if directory == project { String::new() } else { directory.display().to_string() };
-    let label = format!("{}{} ", bullet(is_current), preview.session.agent.label());
-    let text = format!("· {} · {}", kit::age(preview.modified), short_id(&preview.session));
-    Item {
-        details: vec![("  in ", elsewhere), ("  › ", preview.first_prompt), ("  » ", preview.latest_entry)],
-        choice: Some(Action::OpenSession(preview.session)),
-        ..Item::new(&label, text)
-    }
+/// Reads each session only when its item is asked for.
+pub fn sessions(
+    folders: &Folders,
+    everywhere: bool,
+    current: Option<String>,
+) -> impl Iterator<Item = Item<Action>> + use<> {
+    let previews = sessions::list(folders, everywhere);
+    let ids = sessions::short_ids(&previews.iter().map(|preview| &preview.session).collect::<Vec<_>>());
+    previews.into_iter().zip(ids).map(move |(preview, id)| {
+        let brief = Brief::outline(&preview.session, true);
+        let label = format!("{}{} ", bullet(current.as_ref() == Some(&preview.session.id)), brief.place());
+        let text = format!("· {} · {} · {id}", brief.verdict(), kit::age(preview.modified));
+        Item {
+            details: vec![("  › ", brief.goal().to_owned()), ("  » ", preview.latest_entry)],
+            choice: Some(Action::OpenSession(preview.session)),
+            ..Item::new(&label, text)
+        }
+    })
 }
 
 pub fn plugins(mut listings: Vec<Listing>) -> Menu {
@@ -109,11 +116,6 @@ pub fn plugin_check(findings: Vec<Finding>) -> Menu {
         items.collect(),
         None,
     )
-}
-
-/// Enough of an id to name the session on the command line.
-pub fn short_id(session: &Session) -> String {
-    session.own_id().chars().take(8).collect()
 }
 
 fn bullet(in_use: bool) -> &'static str {

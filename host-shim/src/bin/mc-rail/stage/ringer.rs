@@ -21,6 +21,9 @@ enum Words {
     Line(String),
 }
 
+/// An alert whose command failed, and what to say about that.
+type Undelivered = (Alert, String);
+
 pub struct Ringer {
     /// `None` reads no settings.
     folders: Option<Folders>,
@@ -30,7 +33,7 @@ pub struct Ringer {
     /// For the terminal.
     ringing: String,
     problem: Option<String>,
-    failed: (Sender<(Alert, String)>, Receiver<(Alert, String)>),
+    failed: (Sender<Undelivered>, Receiver<Undelivered>),
     waker: Waker,
 }
 
