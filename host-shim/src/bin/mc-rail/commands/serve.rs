@@ -76,8 +76,15 @@ pub fn run_pane(folders: Folders, options: &Options, session: &str) -> anyhow::R
         process::exit(0);
     });
     let Ok(mut question) = questions.recv() else { return Ok(()) };
-    let mut pane = Pane::open(folders, session, options.overrides(), !options.no_subagents, wakes.waker());
+    let open =
+        || Pane::open(folders.clone(), session, options.overrides(), !options.no_subagents, wakes.waker());
+    let mut pane = open();
     loop {
+        if pane.has_moved() {
+            // The old plugin must let go of its storage first.
+            drop(pane);
+            pane = open();
+        }
         let mut asking = pane.ask(&question.shown, question.patience);
         let lines = loop {
             match pane.answer(&mut asking) {

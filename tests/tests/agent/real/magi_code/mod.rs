@@ -2,5 +2,6 @@
 
 mod model;
 mod prompts;
+mod served;
 mod stock;
 mod world;

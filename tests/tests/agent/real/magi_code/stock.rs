@@ -1,9 +1,9 @@
 //! `mc-rail` beside Mission Control's own screen and summarizer.
 
 use super::model::{Script, Step, bash, edit, read, write};
-use super::world::{MENDED_LINE, World};
+use super::world::{MENDED_LINE, World, enter, leave};
 use crate::real::project::RUN_TESTS;
-use mc_rail_tests::terminal::{Terminal, key};
+use mc_rail_tests::terminal::key;
 use mc_rail_tests::{wait_for, wait_until};
 use serde_json::json;
 use std::fs;
@@ -17,18 +17,6 @@ fn script() -> Script {
         ("Mend the minutes", [&mend[..], &[Step::SayLater("A minute has 60 seconds now.")]].concat()),
         ("Take notes", vec![write("NOTES.md"), Step::Say("The notes are taken.")]),
     ]
-}
-
-/// Mission Control takes keys that come at once for a paste, in which Enter sends nothing. The space
-/// closes its list of completions, where Enter would only complete.
-fn enter(stock: &Terminal, line: &str) {
-    stock.paste(&format!("{line} ")).wait_for(line);
-    stock.press(key::ENTER);
-}
-
-fn leave(mut stock: Terminal) {
-    enter(&stock, "/quit");
-    assert_eq!(stock.wait_exit(), 0);
 }
 
 /// Waits until the built-in summarizer has saved its position after the request that held `text`,

@@ -45,9 +45,31 @@ impl World {
         terminal
     }
 
+    /// The same, as `mc-rail magi-code`.
+    pub fn served(&self, arguments: &[&str]) -> Terminal {
+        // Through `env`, because the screen is not drawn in `mc-rail`'s frames.
+        let program = mc_rail_tests::artifacts::binary();
+        let arguments = [&[program.to_str().unwrap(), "magi-code"], arguments].concat();
+        let terminal = Terminal::program(&self.sandbox, "/usr/bin/env".as_ref(), &arguments, 200, 100);
+        terminal.wait_for("Mission Control ready");
+        terminal
+    }
+
     /// Waits for the one session, and returns its id.
     pub fn session(&self) -> String {
         let listed = || self.sandbox.run(&["sessions", "--format", "json"]).json().pop();
         wait_for(|| "a session".into(), listed)["id"].as_str().unwrap().to_owned()
     }
+}
+
+/// Mission Control takes keys that come at once for a paste, in which Enter sends nothing. The space
+/// closes its list of completions, where Enter would only complete.
+pub fn enter(stock: &Terminal, line: &str) {
+    stock.paste(&format!("{line} ")).wait_for(line);
+    stock.press(key::ENTER);
+}
+
+pub fn leave(mut stock: Terminal) {
+    enter(&stock, "/quit");
+    assert_eq!(stock.wait_exit(), 0);
 }

@@ -3,12 +3,15 @@
 pub mod lines;
 mod merge;
 mod stock_log;
+mod tail;
 
 use crate::loader::loader;
 use host_shim::sessions::{Feed, FeedOptions, Session, SourceNames};
 use host_shim::{Folders, Observer, Overrides, Setup, Waker};
 use lines::Lines;
 use plugin_api::{EventKind, Range, StartMode, State, Status};
+use serde::Deserialize;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use stock_log::StockLog;
 
@@ -60,17 +63,22 @@ impl Pane {
         let named = Session::mission_control(&folders, id);
         let session =
             Session::open(&named.path).unwrap_or(Session { directory: folders.home.clone(), ..named });
-        let project = if session.directory.is_absolute() { &session.directory } else { &folders.home };
-        let folders = Folders { project: project.clone(), ..folders };
+        let known = project_of(&session).or(Some(session.directory.clone()).filter(|it| it.is_absolute()));
+        let folders = Folders { project: known.unwrap_or(folders.home.clone()), ..folders };
         let stock_log = StockLog::new(folders.summaries().join(format!("{id}.jsonl")));
         let mut setup = Setup::new(folders.clone(), overrides, loader());
         setup.watch(waker.clone());
-        let feed = Feed::open(&session, FeedOptions { follow: true, subagents }, waker.clone());
+        let feed = Feed::inline(&session, FeedOptions { follow: true, subagents }, waker.clone());
         let mut observer = Observer::new(session, feed, folders, waker).serving();
         observer.apply(&setup);
         observer.start(StartMode::Once);
         let (names, lines) = Default::default();
         Pane { setup, observer, stock_log, names, lines, generation: 0, next: 1, turn_ended_ms: None }
+    }
+
+    /// Whether the session was resumed in another project since.
+    pub fn has_moved(&self) -> bool {
+        project_of(self.observer.session()).is_some_and(|project| project != self.setup.folders().project)
     }
 
     /// Goes on between requests. False once Stop was pressed, after which a model must be sent nothing.
@@ -191,4 +199,13 @@ impl Pane {
             }
         }
     }
+}
+
+/// Where Mission Control runs, and reads its project settings. The session's directory is the repository's root.
+fn project_of(session: &Session) -> Option<PathBuf> {
+    #[derive(Deserialize)]
+    struct Record {
+        cwd: PathBuf,
+    }
+    tail::last_records(&session.path, 1).pop().map(|last: Record| last.cwd).filter(|cwd| cwd.is_absolute())
 }

@@ -1,20 +1,16 @@
 //! What Mission Control has saved of its own pane. Its Start and Stop send no request, but they show here.
 
+use super::tail::last_records;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
-
-/// Two of its largest records.
-const TAIL_BYTES: u64 = 1 << 20;
 
 #[derive(Deserialize)]
 struct Record {
     payload: Checkpoint,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Deserialize)]
 struct Checkpoint {
     enabled: bool,
     #[serde(default)]
@@ -36,21 +32,12 @@ impl StockLog {
         StockLog { path, length: 0, latest: Vec::new() }
     }
 
-    /// A log that cannot be read tells nothing.
     pub fn refresh(&mut self) {
-        let length = self.path.symlink_metadata().ok().filter(|log| log.is_file()).map_or(0, |log| log.len());
+        let length = self.path.metadata().map_or(0, |log| log.len());
         if std::mem::replace(&mut self.length, length) != length {
-            self.latest = self.read().unwrap_or_default();
+            self.latest =
+                last_records(&self.path, 2).into_iter().map(|record: Record| record.payload).collect();
         }
-    }
-
-    fn read(&self) -> io::Result<Vec<Checkpoint>> {
-        let (mut file, mut tail) = (File::open(&self.path)?, Vec::new());
-        file.seek(SeekFrom::Start(self.length.saturating_sub(TAIL_BYTES)))?;
-        file.take(TAIL_BYTES).read_to_end(&mut tail)?;
-        let records =
-            tail.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Record>(line).ok());
-        Ok(records.take(2).map(|record| record.payload).collect())
     }
 
     pub fn is_stopped(&self) -> bool {
