@@ -5,6 +5,7 @@ use std::fs::{DirBuilder, Metadata, OpenOptions, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
+use std::time::Duration;
 
 pub(crate) fn read(path: &Path, max_mib: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -39,6 +40,17 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Keeps a folder of short-lived notes from growing. What cannot be removed stays.
+#[doc(hidden)]
+pub fn remove_older(folder: &Path, age: Duration) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let modified = entry.metadata().and_then(|file| file.modified());
+        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|since| since > age)) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// The system's words for an error, without its number or the path that a library added.

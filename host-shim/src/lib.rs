@@ -27,6 +27,8 @@ mod setup;
 pub mod text;
 mod watch;
 
+#[doc(hidden)]
+pub use disk::remove_older;
 pub use folders::{Folders, FoldersError};
 pub use observer::Observer;
 pub use setup::{Overrides, Setup};

@@ -44,8 +44,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
     // No fault of ours may stand in an agent's way, so these two look for the folders themselves.
     match command {
-        Some(Command::Hook { .. }) => {
-            commands::hook::run(options);
+        Some(Command::Hook { agent }) => {
+            commands::hook::run(options, agent);
             return Ok(());
         }
         Some(Command::MagiCode { arguments }) => return commands::magi_code::run(&options, &arguments),

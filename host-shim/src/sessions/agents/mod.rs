@@ -8,8 +8,11 @@ mod kit;
 mod mission_control;
 mod pi;
 
+use crate::Folders;
 use format::Format;
+use std::io;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 macro_rules! agents {
     ($($agent:ident: $name:literal, $label:literal, $format:expr;)*) => {
@@ -58,5 +61,16 @@ impl Agent {
     #[doc(hidden)]
     pub fn home(self) -> Option<PathBuf> {
         self.format().home()
+    }
+
+    /// For Codex's hook: this session of it has begun to wait for the approval of `what`.
+    #[doc(hidden)]
+    pub fn note_codex_approval(
+        folders: &Folders,
+        session: &str,
+        log: PathBuf,
+        what: String,
+    ) -> io::Result<()> {
+        codex::approval_note::Note { what, asked: SystemTime::now(), log }.leave(folders, session)
     }
 }

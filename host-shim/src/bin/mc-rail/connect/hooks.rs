@@ -16,8 +16,7 @@ const TIMEOUT_SECONDS: u32 = 10;
 
 pub struct Hooks {
     pub agent: Agent,
-    /// The variable that names the agent's folder, and its usual place in the home folder.
-    folder: (&'static str, &'static str),
+    /// In the agent's own folder.
     file: &'static str,
     events: &'static [&'static str],
     has_status_line: bool,
@@ -28,7 +27,6 @@ pub struct Hooks {
 pub static AGENTS: [Hooks; 2] = [
     Hooks {
         agent: Agent::ClaudeCode,
-        folder: ("CLAUDE_CONFIG_DIR", ".claude"),
         file: "settings.json",
         events: &["Stop"],
         has_status_line: true,
@@ -36,7 +34,6 @@ pub static AGENTS: [Hooks; 2] = [
     },
     Hooks {
         agent: Agent::Codex,
-        folder: ("CODEX_HOME", ".codex"),
         file: "hooks.json",
         events: &["Stop", "PermissionRequest"],
         has_status_line: false,
@@ -127,11 +124,7 @@ impl Hooks {
     }
 
     fn open(&self) -> anyhow::Result<Draft> {
-        let folder = env::var_os(self.folder.0)
-            .filter(|folder| !folder.is_empty())
-            .map(PathBuf::from)
-            .or_else(|| Some(env::home_dir()?.join(self.folder.1)))
-            .context("There is no home folder. Set HOME.")?;
+        let folder = self.agent.home().context("There is no home folder. Set HOME.")?;
         Ok(Draft::open(&folder.join(self.file))?)
     }
 

@@ -11,6 +11,7 @@ const MAX_MIB: u64 = 16;
 #[serde(default)]
 pub struct Input {
     pub hook_event_name: Moment,
+    pub session_id: Option<String>,
     /// Codex has none for a session that it does not save.
     pub transcript_path: Option<PathBuf>,
     pub last_assistant_message: Option<String>,
@@ -35,6 +36,13 @@ pub enum Moment {
 pub struct BadInput(String);
 
 impl Input {
+    /// What an approval is asked for, on one line.
+    pub fn subject(&self) -> String {
+        let first_line = |key: &str| self.tool_input[key].as_str()?.trim().lines().next();
+        let command = first_line("command").filter(|_| self.tool_name.as_deref() == Some("Bash"));
+        command.or(self.tool_name.as_deref()).unwrap_or("permission prompt").into()
+    }
+
     /// Reads one object, and does not wait for the input to close. `None` if it closes with nothing in it.
     pub fn read(input: impl Read) -> Result<Option<Self>, BadInput> {
         let mut values = serde_json::Deserializer::from_reader(input.take(MAX_MIB << 20)).into_iter();

@@ -2,7 +2,7 @@
 
 use super::claims::Prompt;
 use host_shim::sessions::Session;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
@@ -15,12 +15,7 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub fn count(home: &Path, session: &Session, prompt: Prompt) -> io::Result<bool> {
     let folder = home.join(FOLDER);
     DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
-    for entry in folder.read_dir()?.flatten() {
-        let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
-        if age.is_some_and(|age| age > KEPT_FOR) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
+    host_shim::remove_older(&folder, KEPT_FOR);
     let mark = folder.join(format!("{}.{}.{:016x}", session.id, prompt.number, prompt.position));
     match File::options().write(true).create_new(true).mode(0o600).open(mark) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),

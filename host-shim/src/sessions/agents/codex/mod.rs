@@ -1,6 +1,7 @@
 //! Codex CLI, in its legacy and its paginated history mode.
 
 mod approval;
+pub(super) mod approval_note;
 mod children;
 mod payloads;
 mod reader;

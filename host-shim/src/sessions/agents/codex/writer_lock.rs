@@ -39,7 +39,7 @@ impl WriterLock {
             directory: directory.to_owned(),
             is_locking: None,
             pids: None,
-            approvals: Approvals::default(),
+            approvals: Approvals::of(&log.id),
         }
     }
 
@@ -94,6 +94,6 @@ impl Probe for WriterLock {
     }
 
     fn interests(&self) -> Vec<Interest> {
-        vec![Interest::File(self.file.clone())]
+        [&self.file].into_iter().chain(&self.approvals.note_file).cloned().map(Interest::File).collect()
     }
 }

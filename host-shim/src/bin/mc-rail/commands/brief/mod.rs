@@ -1,6 +1,7 @@
 //! `mc-rail brief`.
 
 mod description;
+mod status_line;
 
 use super::evidence::{Citations, JsonEvidence};
 use super::{choose_session, notify, write_json};
@@ -48,8 +49,15 @@ pub fn run(
     format: BriefFormat,
     check: bool,
 ) -> anyhow::Result<()> {
-    let session = choose_session(&folders, target)?;
-    let git = if target.session.is_none() { Git::Always } else { Git::IfNewest };
+    let given =
+        if format == BriefFormat::Line && target.session.is_none() { status_line::log()? } else { None };
+    let session = match &given {
+        // An agent shows its status line before it has a log.
+        Some(log) if !log.exists() => return Ok(()),
+        Some(log) => Session::open(log)?,
+        None => choose_session(&folders, target)?,
+    };
+    let git = if target.session.is_none() && given.is_none() { Git::Always } else { Git::IfNewest };
     let brief = print(&Setup::new(folders, options.overrides(), loader()), session, options, git, format)?;
     ensure!(!(check && brief.has_failed()), RowFailed);
     Ok(())
