@@ -28,7 +28,7 @@ struct Cut {
     children: HashMap<String, u64>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 struct Entry {
     text: String,
     kind: String,
@@ -88,10 +88,21 @@ fn faults(sample: &Sample, unbroken: &[Entry]) -> Vec<String> {
             || entry.tells_edits() && entry.evidence.iter().any(|record| told_edits.contains(record))
     };
     let (now_cited, edits_now_cited) = (cited(new, |_| true), cited(&resumed, Entry::tells_edits));
+    // A reply or a run that was under way at the input's end was told then, by an earlier record.
+    let is_early = |entry: &&Entry| {
+        !sample.killed
+            && entry.kind != "change"
+            && unbroken.iter().all(|other| other.evidence[0] != entry.evidence[0])
+    };
+    let stands_for = |early: &Entry| {
+        let source = &early.evidence[0].source;
+        let is_next = |record: &Record| record.source == *source && !cut.has(record);
+        unbroken.iter().find(|entry| entry.kind == early.kind && is_next(&entry.evidence[0]))
+    };
+    let told_early: Vec<&Entry> = old.iter().filter(is_early).filter_map(stands_for).collect();
     let is_lost = |entry: &&Entry| {
         let is_told = |other: &Entry| (&other.kind, &other.evidence[0]) == (&entry.kind, &entry.evidence[0]);
-        // A run that was under way at the input's end was told as unknown then.
-        if entry.kind == "tests_unknown" && old.last().is_some_and(|last| last.kind == entry.kind) {
+        if told_early.contains(entry) {
             return false;
         }
         let is_late = !cut.has(&entry.evidence[0]);
