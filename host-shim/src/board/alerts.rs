@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
-/// A process can say that it waits a little before its log says for what. That is one wait.
+/// While a log catches up, it may name first one call and then another as what is waited for.
 const SAME_WAIT: Duration = Duration::from_secs(1);
 
 /// Both texts are sanitized, redacted and on one line, and begin with a word of ours.

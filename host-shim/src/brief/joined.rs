@@ -151,7 +151,9 @@ fn rank(row: &Row, state: AgentState) -> impl Ord + use<> {
         (RowKind::Question, _) => 1,
         (_, RowStatus::Failed | RowStatus::Stale | RowStatus::Unknown) => 2,
         // A step is news. Last words are only the agent's view of what the other rows show.
-        (RowKind::Agent, _) if matches!(state, AgentState::Done | AgentState::Asked) => 6,
+        (RowKind::Agent, _) if matches!(state, AgentState::Done | AgentState::Asked | AgentState::Silent) => {
+            6
+        }
         (RowKind::Agent | RowKind::Problem, _) => 3,
         (RowKind::Changes | RowKind::Commit | RowKind::Published | RowKind::Git, _) => 5,
         _ => 4,

@@ -14,6 +14,9 @@ use std::time::{Duration, Instant};
 /// While an agent works, git is asked at most this often.
 const GIT_PAUSE: Duration = Duration::from_secs(2);
 
+/// A process can say that it waits while its log is still a call behind, and would name the wrong one.
+const LOG_LAG: Duration = Duration::from_millis(500);
+
 /// Whether a brief gets git's rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Git {
@@ -37,6 +40,8 @@ pub struct Keeper {
     /// When git is to be asked next, if the work tree may have changed.
     git_due: Option<Instant>,
     git_asked: Option<Instant>,
+    /// Since when the process has said that it waits, where the log does not.
+    unexplained: Option<Instant>,
     is_outdated: bool,
     brief: Option<Brief>,
 }
@@ -120,7 +125,17 @@ impl Keeper {
             .filter(|_| brief.state == AgentState::Working);
         let turning = next.and_then(|wait| Instant::now().checked_add(Duration::from_millis(wait + 1)));
         let asks_git = self.inquiry.is_none() && self.findings.standing.settled;
-        turning.into_iter().chain(self.git_due.filter(|_| asks_git)).min()
+        turning
+            .into_iter()
+            .chain(self.git_due.filter(|_| asks_git))
+            .chain(self.awaits_log().filter(|_| self.findings.standing.settled))
+            .min()
+    }
+
+    /// Until when the brief before stands, in the hope that the log catches up.
+    fn awaits_log(&self) -> Option<Instant> {
+        let is_shown = self.brief.as_ref().is_none_or(|brief| brief.state == AgentState::Blocked);
+        self.unexplained.map(|since| since + LOG_LAG).filter(|_| !is_shown)
     }
 
     /// False while they do not cover the whole log.
@@ -147,6 +162,11 @@ impl Keeper {
     fn join(&mut self, observer: &Observer) -> bool {
         let process = observer.process();
         let state = self.progress.state(process, self.findings.standing.tests_running);
+        let is_unexplained = state == AgentState::Blocked && !self.progress.is_waiting();
+        self.unexplained = is_unexplained.then(|| self.unexplained.unwrap_or_else(Instant::now));
+        if self.awaits_log().is_some_and(|until| Instant::now() < until) {
+            return false;
+        }
         let is_current =
             *process == self.process && self.brief.as_ref().is_some_and(|brief| brief.state == state);
         if !std::mem::take(&mut self.is_outdated) && is_current {

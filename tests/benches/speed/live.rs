@@ -9,8 +9,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// Measured once on magi-code's own summarizer, from the end of a turn to its request.
-const BUILT_IN_DELAY: Duration = Duration::from_millis(1500);
-const IDLE_TIME: Duration = Duration::from_secs(15);
+pub const BUILT_IN_DELAY: Duration = Duration::from_millis(1500);
+pub const IDLE_TIME: Duration = Duration::from_secs(15);
 
 /// A screen that is summarizing, and has shown all that the log holds.
 fn screen(sandbox: &Sandbox, log: &Log) -> Terminal {

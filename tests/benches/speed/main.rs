@@ -1,6 +1,7 @@
 //! `cargo bench -p mc-rail-tests [PART…]` prints the table in docs/performance.md. Needs Linux, `jq`,
 //! `cc` and 1.2 GB in the temporary folder.
 
+mod board;
 mod hooks;
 mod large_log;
 mod live;
@@ -20,6 +21,7 @@ const PARTS: &[(&str, Part)] = &[
     ("subagents", live::subagents),
     ("many-subagents", scale::subagents),
     ("many-sessions", scale::sessions),
+    ("board", board::all),
 ];
 
 fn main() {

@@ -134,6 +134,11 @@ impl Progress {
         self.goals.current.as_ref().map(|goal| goal.text()).unwrap_or_default()
     }
 
+    /// Whether the log itself shows a wait for the person.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.awaited([Awaits::Approval, Awaits::Answer]).is_some()
+    }
+
     pub fn has_begun(&self) -> bool {
         self.turn.is_some()
     }
@@ -192,12 +197,11 @@ impl Progress {
         let quiet_for = |wait| self.heard_ms > 0 && now_ms.saturating_sub(self.heard_ms) >= wait;
         let in_turn = self.turn == Some(Outcome::Running);
         let is_open = in_turn || !self.children.is_empty();
-        let is_waiting = self.awaited([Awaits::Approval, Awaits::Answer]).is_some();
         match process {
             Process::Gone if is_open => AgentState::Gone,
             Process::Gone => self.ended_state(),
             Process::Alive { doing: Doing::Waiting(_), .. } => AgentState::Blocked,
-            _ if is_waiting => AgentState::Blocked,
+            _ if self.is_waiting() => AgentState::Blocked,
             Process::Alive { doing: Doing::Idle, .. }
                 if quiet_for(if in_turn { LAG_MS } else { SILENCE_MS }) =>
             {
@@ -255,6 +259,10 @@ impl Progress {
             AgentState::Blocked => return None,
             AgentState::Failed => (RowStatus::Failed, "The turn failed".into()),
             AgentState::Gone => (RowStatus::Failed, EXITED.into()),
+            // Some logs mark no end of a turn, so these words may well have been the reply.
+            AgentState::Silent if open.is_none() && self.children.is_empty() && !self.words().is_empty() => {
+                (RowStatus::Info, String::new())
+            }
             AgentState::Silent => (RowStatus::Unknown, "Nothing logged after".into()),
             AgentState::Cancelled => (RowStatus::Info, "The turn was cancelled".into()),
             AgentState::Working if !self.children.is_empty() => {

@@ -1,7 +1,7 @@
 //! The real magi-code, with real tools and a scripted model on loopback.
 
-mod model;
+pub mod model;
 mod prompts;
 mod served;
 mod stock;
-mod world;
+pub mod world;

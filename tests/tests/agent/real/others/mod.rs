@@ -1,5 +1,5 @@
 //! The real Claude Code and Codex, in their own screens, with real tools and a scripted model.
 
 mod following;
-mod model;
-mod world;
+pub mod model;
+pub mod world;
