@@ -31,7 +31,7 @@ pub use feed::{Feed, FeedOptions, FeedWriter};
 pub use files::{FileRow, FileTree, Marks};
 pub use finding::{Lookout, Preview, find, list, newest};
 #[doc(hidden)]
-pub use finding::{News, Repository, Roster, Scope, Sighting, list_with_notices};
+pub use finding::{News, Repository, Roster, Scope, Sighting, sightings};
 #[doc(hidden)]
 pub use ids::short_ids;
 pub use names::SourceNames;

@@ -86,7 +86,8 @@ impl Gate {
         // What was closed early then must not be told again.
         let is_at =
             |mark: u64| mark != 0 && (!may_be_new && mark == counted || is_covered && mark == saved.events);
-        if is_at(saved.edits_closed) {
+        // The built-in summarizer has told all edits up to its cursor.
+        if is_at(saved.edits_closed) || is_covered && saved.is_cursor() {
             tracker.close_edits(source, &mut old);
             self.here.edits_closed = events;
         }

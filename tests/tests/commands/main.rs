@@ -128,7 +128,7 @@ fn sessions_are_listed_newest_first_and_chosen_by_the_start_of_an_id() {
         rows[1].starts_with("abcdefgh-2 Mission Control") && rows[1].ends_with("New task Tests pass (2)"),
         "{listed}"
     );
-    assert_eq!(rows[2..], ["abcdefgh-1 Mission Control 3 h Old task"]);
+    assert_eq!(rows[2..], ["abcdefgh-1 Mission Control 3 h silent project Old task"]);
     assert_eq!(sandbox.run(&["sessions", "--all", "--format", "json"]).json().len(), 3);
     assert!(sandbox.run(&["summarize", "abcdefgh-1"]).ok().contains("Tests pass (1)"));
     assert!(sandbox.run(&["summarize", "abc"]).failure().contains("is the start of several ids"));

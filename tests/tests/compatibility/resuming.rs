@@ -105,6 +105,12 @@ fn faults(sample: &Sample, unbroken: &[Entry]) -> Vec<String> {
         if told_early.contains(entry) {
             return false;
         }
+        // So were the last words taken for the reply, which Mission Control then writes once more.
+        let is_its_copy =
+            |other: &Entry| other.kind == "reply" && other.evidence[0].line + 1 == entry.evidence[0].line;
+        if matches!(&*entry.kind, "reply" | "warning") && old.iter().any(is_its_copy) {
+            return false;
+        }
         let is_late = !cut.has(&entry.evidence[0]);
         // Edits are grouped by where a run ended, so only their records can be compared.
         let lacks = |record| match cut.has(record) {

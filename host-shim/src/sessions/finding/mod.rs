@@ -9,9 +9,9 @@ mod search;
 mod shelves;
 
 pub use lookout::{Lookout, News};
-pub use preview::{Preview, list, list_with_notices};
+pub use preview::{Preview, list};
 pub use repository::Repository;
 pub use roster::Roster;
 pub use scope::Scope;
-pub use search::{find, newest};
+pub use search::{find, newest, sightings};
 pub use shelves::Sighting;

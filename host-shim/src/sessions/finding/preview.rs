@@ -29,18 +29,17 @@ pub struct Preview {
 
 /// Newest first. Unless `everywhere`, those of the project's repository, with its directory's own first.
 pub fn list(folders: &Folders, everywhere: bool) -> Vec<Preview> {
-    list_with_notices(folders, if everywhere { Scope::Everywhere } else { Scope::Project }).0
+    let scope = if everywhere { Scope::Everywhere } else { Scope::Project };
+    sightings(folders, scope).0.into_iter().map(|sighting| Preview::of(folders, sighting)).collect()
 }
 
-/// Also says which stores of sessions cannot be read.
-pub fn list_with_notices(folders: &Folders, scope: Scope) -> (Vec<Preview>, Vec<String>) {
-    let preview = |Sighting { session, modified }| {
+impl Preview {
+    #[doc(hidden)]
+    pub fn of(folders: &Folders, Sighting { session, modified }: Sighting) -> Self {
         let [first_prompt, latest_entry] = [first_prompt(&session), latest_entry(folders, &session)]
             .map(|found| text::one_line(&log_text::excerpt(&found.unwrap_or_default(), PREVIEW_CHARACTERS)));
         Preview { session, modified, first_prompt, latest_entry }
-    };
-    let (found, errors) = sightings(folders, scope);
-    (found.into_iter().map(preview).collect(), errors.iter().map(ToString::to_string).collect())
+    }
 }
 
 fn first_prompt(session: &Session) -> Option<String> {

@@ -84,7 +84,7 @@ pub fn newest(folders: &Folders) -> Option<Session> {
     best.1
 }
 
-/// Newest first; for the project, nearest first. Also the stores that cannot be read.
+/// Newest first; for the project, nearest first. Also says which stores cannot be read.
 pub fn sightings(folders: &Folders, scope: Scope) -> (Vec<Sighting>, Vec<SessionError>) {
     let mut around = (scope == Scope::Project).then(|| Neighbourhood::of(&folders.project));
     let (candidates, errors) = shelves::candidates(folders, around.as_ref().map(Neighbourhood::trees));

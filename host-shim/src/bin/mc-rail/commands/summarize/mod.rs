@@ -10,7 +10,7 @@ use crate::loader::loader;
 use anyhow::bail;
 use ending::Ending;
 use host_shim::brief::{Git, Keeper};
-use host_shim::sessions::{Feed, FeedOptions, Session};
+use host_shim::sessions::{Feed, FeedOptions, Lookout, News, Session};
 use host_shim::{Folders, Observer, Overrides, Setup};
 use plugin_api::{EventKind, Range, StartMode, State};
 use printer::Printer;
@@ -51,6 +51,7 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
     if job.feed.follow {
         setup.watch(wakes.waker());
     }
+    let mut lookout = (job.feed.follow).then(|| Lookout::beside(folders.clone(), &session, wakes.waker()));
     let observer = Observer::new(session, feed, folders, wakes.waker());
     let mut observer = if job.stores { observer } else { observer.without_storage() };
     observer.apply(&setup);
@@ -94,6 +95,14 @@ pub fn print(folders: Folders, session: Session, job: Job) -> anyhow::Result<()>
         notices
             .filter(|notice| !notice.is_empty() && said.insert((*notice).clone()))
             .for_each(|notice| notify(notice));
+        while let Some(news) = lookout.as_mut().and_then(Lookout::news) {
+            if let News::Replaced(other) = news {
+                let id = other.own_id();
+                notify(&format!(
+                    "Session {id} has replaced this one. `mc-rail summarize --follow {id}` follows it."
+                ));
+            }
+        }
         if is_printed && is_paused {
             bail!("{}", problem_of(&status));
         }
