@@ -8,8 +8,6 @@ use plugin_api::{Event, EventKind, Location, Outcome, PRIMARY};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-/// From this size on, a thread that reads ahead saves more time than it costs.
-const LARGE_LOG_BYTES: u64 = 8 << 20;
 /// How long a plugin may keep a brief waiting without a sign of life.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -46,7 +44,7 @@ impl Briefer {
     /// Follows the session with no thread of its own. Call [`Briefer::update`] now, whenever the waker
     /// fires, and at [`Briefer::deadline`].
     pub fn following(setup: &Setup, session: Session, subagents: bool, waker: Waker) -> Self {
-        let feed = Feed::inline(&session, FeedOptions { follow: true, subagents }, waker.clone());
+        let feed = Feed::for_brief(&session, FeedOptions { follow: true, subagents }, waker.clone());
         Briefer::new(setup, session, feed, Git::Never, waker)
     }
 
@@ -60,9 +58,11 @@ impl Briefer {
         let (wake, wakes) = mpsc::sync_channel(1);
         // A full channel holds a wake already.
         let waker: Waker = Arc::new(move || _ = wake.try_send(()));
-        let is_large = session.path.metadata().is_ok_and(|log| log.len() >= LARGE_LOG_BYTES);
-        let open = if is_large { Feed::open } else { Feed::inline };
-        let feed = open(&session, FeedOptions { follow: false, subagents: query.subagents }, waker.clone());
+        let feed = Feed::for_brief(
+            &session,
+            FeedOptions { follow: false, subagents: query.subagents },
+            waker.clone(),
+        );
         let Briefer { mut observer, mut keeper } = Briefer::new(setup, session, feed, query.git, waker);
         let (mut has_ended, mut last) = (false, Location::default());
         loop {

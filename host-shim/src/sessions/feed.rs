@@ -2,7 +2,7 @@
 
 use super::process::Process;
 pub(crate) use super::reading::Update;
-use super::reading::{Follower, Message};
+use super::reading::{Follower, Message, Plan};
 use super::session::Session;
 use crate::Waker;
 use plugin_api::{Event, EventKind, PRIMARY};
@@ -16,6 +16,8 @@ const BATCH_EVENTS: usize = 128;
 const BATCH_BYTES: usize = 256 << 10;
 /// How far the reading thread may run ahead of the host.
 const BATCHES_AHEAD: usize = 16;
+/// From this size on, a thread that reads ahead saves more time than it costs.
+const LARGE_LOG_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct FeedOptions {
@@ -40,13 +42,18 @@ enum Origin {
 #[derive(Clone)]
 struct Request {
     session: Session,
-    options: FeedOptions,
+    plan: Plan,
     waker: Waker,
 }
 
 impl Request {
+    fn new(session: &Session, options: FeedOptions, waker: Waker) -> Self {
+        let plan = Plan { subagents: options.subagents, is_live: options.follow, is_resumable: true };
+        Request { session: session.clone(), plan, waker }
+    }
+
     fn follower(&self, waker: Waker) -> Follower {
-        Follower::new(self.session.clone(), self.options.subagents, self.options.follow.then_some(waker))
+        Follower::new(self.session.clone(), self.plan, waker)
     }
 }
 
@@ -79,17 +86,22 @@ impl FeedWriter {
 impl Feed {
     /// Reads a session's logs on a thread of its own. When following, a missing log is awaited.
     pub fn open(session: &Session, options: FeedOptions, waker: Waker) -> Self {
-        let request = Request { session: session.clone(), options, waker };
-        Feed::from(Origin::Thread(request.clone(), ReadingThread::spawn(request)))
+        Feed::threaded(Request::new(session, options, waker))
     }
 
     /// Reads on the thread that takes the events, so hundreds of sessions need none of their own. The
     /// waker fires only after the end has been reached, when there may be more.
     #[doc(hidden)]
     pub fn inline(session: &Session, options: FeedOptions, waker: Waker) -> Self {
-        let request = Request { session: session.clone(), options, waker: waker.clone() };
-        let follower = Box::new(request.follower(waker));
-        Feed::from(Origin::Inline(request, follower))
+        Feed::unthreaded(Request::new(session, options, waker))
+    }
+
+    /// For an observer that saves nothing. A log that is read once, and is large, gets a thread.
+    pub(crate) fn for_brief(session: &Session, options: FeedOptions, waker: Waker) -> Self {
+        let mut request = Request::new(session, options, waker);
+        request.plan.is_resumable = false;
+        let is_large = || session.path.metadata().is_ok_and(|log| log.len() >= LARGE_LOG_BYTES);
+        if !options.follow && is_large() { Feed::threaded(request) } else { Feed::unthreaded(request) }
     }
 
     /// A feed for a host that has the events already. It keeps them all, for replays, and sends
@@ -123,6 +135,15 @@ impl Feed {
             Origin::Inline(request, follower) => **follower = request.follower(request.waker.clone()),
             Origin::Memory { next, caught_up, .. } => (*next, *caught_up) = (0, false),
         }
+    }
+
+    fn threaded(request: Request) -> Self {
+        Feed::from(Origin::Thread(request.clone(), ReadingThread::spawn(request)))
+    }
+
+    fn unthreaded(request: Request) -> Self {
+        let follower = Box::new(request.follower(request.waker.clone()));
+        Feed::from(Origin::Inline(request, follower))
     }
 
     fn from(origin: Origin) -> Self {

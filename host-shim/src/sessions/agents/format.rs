@@ -83,7 +83,7 @@ pub trait Format: Sync {
 
     /// The hashes that identify records. Summary logs hold them, so they never change.
     fn positions(&self, records: &[&str]) -> Vec<u64> {
-        records.iter().map(|record| xxhash_rust::xxh3::xxh3_64(record.as_bytes())).collect()
+        quick_positions(records)
     }
 
     fn reader(&self, log: &Log) -> Box<dyn Reader>;
@@ -110,6 +110,10 @@ pub trait Format: Sync {
 
     /// The names of its program in the system's list of processes.
     fn programs(&self) -> &[&str];
+}
+
+pub fn quick_positions(records: &[&str]) -> Vec<u64> {
+    records.iter().map(|record| xxhash_rust::xxh3::xxh3_64(record.as_bytes())).collect()
 }
 
 pub trait Store {

@@ -210,6 +210,13 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
+        fn a_string_ends_where_serde_json_says(text in r#"(["\\]{0,3}a{0,40}){0,12}"#) {
+            let source = Value::from(text).to_string();
+            let followed = format!(r#"{source},"{}""#, "a".repeat(50));
+            prop_assert_eq!(Scanner::new(&followed).value(), Some(source.as_str()));
+        }
+
+        #[test]
         fn the_scanner_agrees_with_serde_json_and_takes_no_torn_record(map in objects(), pretty: bool) {
             let record = serde_json::json!({"payload": map});
             let text = if pretty { format!("{record:#}") } else { record.to_string() };

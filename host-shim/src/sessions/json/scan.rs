@@ -72,14 +72,26 @@ impl<'a> Scanner<'a> {
 
 #[inline]
 fn string_end(bytes: &[u8], opening: usize) -> Option<usize> {
-    let mut at = opening + 1;
-    loop {
-        let quote = next_quote(bytes, at)?;
-        at = quote + 1;
-        if bytes[..quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0 {
-            return Some(at);
+    let quote = next_quote(bytes, opening + 1)?;
+    if bytes[quote - 1] == b'\\' { end_after_escapes(bytes, quote) } else { Some(quote + 1) }
+}
+
+/// Code and JSON inside a string are full of escaped quotes, so blocks with no other are passed over whole.
+fn end_after_escapes(bytes: &[u8], mut quote: usize) -> Option<usize> {
+    const BLOCK: usize = 32;
+    // The compiler turns this into a few vector instructions, as long as it has no early exit.
+    let may_end = |window: &[u8; BLOCK + 2]| {
+        let is_bare = |at: usize| (window[at + 1] != b'\\') | (window[at] == b'\\');
+        (0..BLOCK).fold(false, |found, at| found | ((window[at + 2] == b'"') & is_bare(at)))
+    };
+    while bytes[..quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1 {
+        let mut at = quote + 1;
+        while bytes[at - 2..].first_chunk().is_some_and(|window| !may_end(window)) {
+            at += BLOCK;
         }
+        quote = next_quote(bytes, at)?;
     }
+    Some(quote + 1)
 }
 
 /// Most strings are short, and for those eight bytes at a time beat setting up a vector search.

@@ -1,11 +1,12 @@
 //! Turns one log's records into located events.
 
-use crate::sessions::agents::format::{Format, Known, Log, Output, Reader};
+use super::plan::Plan;
+use crate::sessions::agents::format::{Format, Known, Log, Output, Reader, quick_positions};
 use crate::sessions::json::split;
 use crate::sessions::limits::{MAX_OUTPUT_BYTES, MAX_TEXT_BYTES, keep_ends};
 use crate::sessions::paths;
 use crate::sessions::sources::Record;
-use plugin_api::{Event, Selection, ToolKind};
+use plugin_api::{Event, EventKind, Selection, ToolKind};
 use std::collections::VecDeque;
 
 pub enum Item {
@@ -29,6 +30,7 @@ pub struct Decoder {
     pub source: String,
     pub part: u32,
     format: &'static dyn Format,
+    is_resumable: bool,
     /// The session's directory.
     root: String,
     time_ms: i64,
@@ -37,7 +39,14 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(format: &'static dyn Format, log: &Log, source: &str, part: u32, root: &str) -> Self {
+    pub fn new(
+        format: &'static dyn Format,
+        log: &Log,
+        source: &str,
+        part: u32,
+        root: &str,
+        plan: Plan,
+    ) -> Self {
         Decoder {
             reader: format.reader(log),
             queue: VecDeque::new(),
@@ -45,6 +54,7 @@ impl Decoder {
             source: source.to_owned(),
             part,
             format,
+            is_resumable: plan.is_resumable,
             root: root.to_owned(),
             time_ms: 0,
             events: Vec::new(),
@@ -55,7 +65,7 @@ impl Decoder {
         self.tally.too_long += records.iter().filter(|record| record.text.is_none()).count() as u64;
         let texts: Vec<&str> =
             records.iter().map(|record| split::trim(record.text.as_deref().unwrap_or_default())).collect();
-        for ((record, text), position) in records.iter().zip(&texts).zip(self.format.positions(&texts)) {
+        for ((record, text), position) in records.iter().zip(&texts).zip(self.positions(&texts)) {
             if !text.is_empty() && !self.object(record.line, text, position) {
                 self.odd_line(record.line, text);
             }
@@ -75,9 +85,13 @@ impl Decoder {
         self.events.shrink_to_fit();
     }
 
+    fn positions(&self, records: &[&str]) -> Vec<u64> {
+        if self.is_resumable { self.format.positions(records) } else { quick_positions(records) }
+    }
+
     fn odd_line(&mut self, line: u64, text: &str) {
         let (found, mut damaged) = split::split(text);
-        for (object, position) in found.iter().zip(self.format.positions(&found)) {
+        for (object, position) in found.iter().zip(self.positions(&found)) {
             damaged |= !self.object(line, object, position);
         }
         if damaged {
@@ -106,6 +120,9 @@ impl Decoder {
         }
         self.queue.extend(out.selection.map(Item::Selection));
         for mut event in out.events.drain(..) {
+            if event.kind == EventKind::Other && !self.is_resumable {
+                continue;
+            }
             self.locate(&mut event, out.line, out.position);
             self.tidy(&mut event);
             self.queue.push_back(Item::Event(event));

@@ -2,6 +2,7 @@
 
 use super::decoder::Item;
 use super::merge::Merge;
+use super::plan::Plan;
 use super::track::Replaced;
 use crate::Waker;
 use crate::sessions::error::SessionError;
@@ -47,7 +48,7 @@ enum Phase {
 
 pub struct Follower {
     session: Session,
-    subagents: bool,
+    plan: Plan,
     /// `None` unless it waits for more at the end.
     watch: Option<Watch>,
     phase: Phase,
@@ -61,12 +62,12 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// With a waker it follows the session; without, it ends with what is recorded.
-    pub fn new(session: Session, subagents: bool, waker: Option<Waker>) -> Self {
+    /// Unless the plan is a live one, it ends with what is recorded and needs no waking.
+    pub fn new(session: Session, plan: Plan, waker: Waker) -> Self {
         Follower {
             session,
-            subagents,
-            watch: waker.map(Watch::new),
+            plan,
+            watch: plan.is_live.then(|| Watch::new(waker)),
             phase: Phase::Identifying,
             outbox: VecDeque::new(),
             probe: None,
@@ -141,7 +142,7 @@ impl Follower {
         }
         self.tell(Update::Session(self.session.clone()));
         (self.probe, self.must_cover) = (self.session.probe(), true);
-        Phase::Reading(Merge::new(&self.session, self.subagents, self.watch.is_some()))
+        Phase::Reading(Merge::new(&self.session, self.plan))
     }
 
     fn restart(&mut self) -> Phase {

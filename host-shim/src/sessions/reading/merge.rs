@@ -1,6 +1,7 @@
 //! A session's tracks as one stream: by time, each in its own order.
 
 use super::decoder::Item;
+use super::plan::Plan;
 use super::track::{Replaced, Track};
 use crate::sessions::agents::format::{Family, Format, Log};
 use crate::sessions::paths;
@@ -16,7 +17,7 @@ const MAX_FILE_INTERESTS: usize = 32;
 
 /// What a session's logs hold now, read on the calling thread.
 pub fn events(session: &Session, subagents: bool) -> impl Iterator<Item = Event> + use<> {
-    let mut merge = Merge::new(session, subagents, false);
+    let mut merge = Merge::new(session, Plan { subagents, is_live: false, is_resumable: true });
     std::iter::from_fn(move || merge.next().ok()?).filter_map(|item| match item {
         Item::Event(event) => Some(event),
         Item::Selection(_) => None,
@@ -26,8 +27,7 @@ pub fn events(session: &Session, subagents: bool) -> impl Iterator<Item = Event>
 pub struct Merge {
     format: &'static dyn Format,
     root: String,
-    subagents: bool,
-    is_live: bool,
+    plan: Plan,
     family: Option<Box<dyn Family>>,
     /// The primary's first.
     tracks: Vec<Track>,
@@ -44,14 +44,13 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn new(session: &Session, subagents: bool, is_live: bool) -> Self {
+    pub fn new(session: &Session, plan: Plan) -> Self {
         let (format, log) = (session.agent.format(), session.log());
         let mut merge = Merge {
             format,
             root: paths::resolve("", &session.directory.to_string_lossy()),
-            subagents,
-            is_live,
-            family: subagents.then(|| format.family(&log)).flatten(),
+            plan,
+            family: plan.subagents.then(|| format.family(&log)).flatten(),
             tracks: Vec::new(),
             by_source: HashMap::new(),
             by_file: HashMap::new(),
@@ -68,23 +67,11 @@ impl Merge {
     /// The next item, or `None` when every log is read to its end.
     pub fn next(&mut self) -> Result<Option<Item>, Replaced> {
         loop {
-            while let Some(track) = self.unread.pop_first() {
-                self.fill(track)?;
-            }
-            let Some(&(_, mut chosen)) = self.ready.first() else { return Ok(None) };
-            // Bounded, because logs could name each other as children.
-            for _ in 0..self.tracks.len() {
-                match self.child_to_drain(chosen)? {
-                    Some(child) => chosen = child,
-                    None => break,
-                }
-            }
-            self.ready.remove(&(self.next_time(chosen), chosen));
-            self.unread.insert(chosen);
+            let Some(chosen) = self.choose()? else { return Ok(None) };
             let mut item = self.tracks[chosen].pop();
             if let Some(Item::Event(event)) = &mut item {
                 // Some agents write their subagents' records into the primary's log.
-                if !self.subagents && !event.is_primary() {
+                if !self.plan.subagents && !event.is_primary() {
                     continue;
                 }
                 self.note(chosen, event);
@@ -155,6 +142,32 @@ impl Merge {
         self.tracks.iter().flat_map(Track::notices).collect()
     }
 
+    /// The track whose item is next. It is left among the unread.
+    fn choose(&mut self) -> Result<Option<usize>, Replaced> {
+        // Mostly one log has all the items, and then there is nothing to order.
+        if self.ready.is_empty()
+            && self.unread.len() == 1
+            && let Some(&only) = self.unread.first()
+            && matches!(self.tracks[only].peek(), Some(Item::Event(event)) if event.kind != EventKind::ChildEnded)
+        {
+            return Ok(Some(only));
+        }
+        while let Some(track) = self.unread.pop_first() {
+            self.fill(track)?;
+        }
+        let Some(&(_, mut chosen)) = self.ready.first() else { return Ok(None) };
+        // Bounded, because logs could name each other as children.
+        for _ in 0..self.tracks.len() {
+            match self.child_to_drain(chosen)? {
+                Some(child) => chosen = child,
+                None => break,
+            }
+        }
+        self.ready.remove(&(self.next_time(chosen), chosen));
+        self.unread.insert(chosen);
+        Ok(Some(chosen))
+    }
+
     fn fill(&mut self, track: usize) -> Result<(), Replaced> {
         self.tracks[track].fill()?;
         if self.tracks[track].peek().is_some() {
@@ -189,7 +202,7 @@ impl Merge {
     fn note(&mut self, track: usize, event: &mut Event) {
         match event.kind {
             EventKind::ChildStarted | EventKind::ChildEnded
-                if self.subagents && is_child_id(&event.child) =>
+                if self.plan.subagents && is_child_id(&event.child) =>
             {
                 let child = self.child(&event.child).filter(|&child| child != track);
                 if let Some(child) = child.filter(|_| event.kind == EventKind::ChildEnded) {
@@ -242,7 +255,7 @@ impl Merge {
             return;
         }
         let (index, path) = (self.tracks.len(), log.path.clone());
-        let track = Track::new(self.format, source, log, &self.root, self.is_live);
+        let track = Track::new(self.format, source, log, &self.root, self.plan);
         let beside = track.files().into_iter().filter(|file| *file != path).collect::<Vec<_>>();
         for file in beside.into_iter().chain([path]) {
             self.by_file.entry(file).or_default().push(index);

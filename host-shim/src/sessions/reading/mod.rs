@@ -4,7 +4,9 @@
 mod decoder;
 mod follower;
 mod merge;
+mod plan;
 mod track;
 
 pub use follower::{Follower, Message, Update};
 pub use merge::events;
+pub use plan::Plan;

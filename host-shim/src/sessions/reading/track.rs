@@ -1,6 +1,7 @@
 //! One log's events: from the files that it was written to before, then from the current one.
 
 use super::decoder::{Decoder, Item, Tally};
+use super::plan::Plan;
 use crate::sessions::agents::format::{Format, Log};
 use crate::sessions::sources::{MAX_RECORD_BYTES, RecordSource, Step};
 use plugin_api::PRIMARY;
@@ -32,7 +33,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(format: &'static dyn Format, source_id: &str, log: Log, root: &str, is_live: bool) -> Self {
+    pub fn new(format: &'static dyn Format, source_id: &str, log: Log, root: &str, plan: Plan) -> Self {
         let mut parts = VecDeque::from(format.earlier_parts(&log));
         let expected_parts = Some(parts.len());
         let current = (parts.back().map_or(1, |(number, _)| number.saturating_add(1)), log.path.clone());
@@ -40,13 +41,13 @@ impl Track {
         let (part, path) = parts.pop_front().unwrap_or(current);
         Track {
             source: format.source(&Log { path, id: log.id.clone() }),
-            decoder: Decoder::new(format, &log, source_id, part, root),
+            decoder: Decoder::new(format, &log, source_id, part, root, plan),
             log,
             format,
             later_parts: parts,
             expected_parts,
             at_end: None,
-            is_live,
+            is_live: plan.is_live,
             unreadable: None,
         }
     }
