@@ -19,7 +19,7 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// The default keeps its marks in memory.
 #[derive(Default)]
-pub struct Marks {
+pub struct SeenMarks {
     folder: Option<PathBuf>,
     seen: HashSet<u64>,
     watch: Option<Watch>,
@@ -27,12 +27,12 @@ pub struct Marks {
     is_pruned: bool,
 }
 
-impl Marks {
+impl SeenMarks {
     pub fn stored(folders: &Folders) -> Self {
-        Marks { folder: Some(folders.home.join("mc-rail-marks")), ..Marks::default() }
+        SeenMarks { folder: Some(folders.home.join("mc-rail-marks")), ..SeenMarks::default() }
     }
 
-    /// From now on, [`Marks::refresh`] takes in what other processes have marked as seen.
+    /// From now on, [`SeenMarks::refresh`] takes in what other processes have marked as seen.
     pub fn watch(&mut self, waker: Waker) {
         let changed = self.changed.clone();
         changed.store(true, Ordering::Release);

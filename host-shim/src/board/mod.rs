@@ -10,5 +10,5 @@ mod watching;
 
 pub use alerts::{Alert, Alerts};
 pub use attention::Attention;
-pub use marks::Marks;
+pub use marks::SeenMarks;
 pub use watching::{Board, Card, Lineup};

@@ -33,7 +33,7 @@ pub struct Card<'a> {
 
 /// Whose turn it is, the first first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum Priority {
     Live,
     Opening,
     Unopened,
@@ -54,12 +54,12 @@ impl Watched {
         self.briefer.as_ref()?.brief()
     }
 
-    fn turn(&self) -> Turn {
+    fn priority(&self) -> Priority {
         match &self.briefer {
-            None => Turn::Unopened,
-            Some(_) if self.spent > FAIR_SHARE => Turn::Slow,
-            Some(briefer) if briefer.brief().is_none() => Turn::Opening,
-            Some(_) => Turn::Live,
+            None => Priority::Unopened,
+            Some(_) if self.spent > FAIR_SHARE => Priority::Slow,
+            Some(briefer) if briefer.brief().is_none() => Priority::Opening,
+            Some(_) => Priority::Live,
         }
     }
 
@@ -77,7 +77,7 @@ pub struct Board {
     watched: BTreeMap<u64, Watched>,
     numbers: HashMap<String, u64>,
     woken: Arc<Mutex<Vec<u64>>>,
-    pending: BTreeSet<(Turn, u64)>,
+    pending: BTreeSet<(Priority, u64)>,
     waker: Waker,
 }
 
@@ -122,8 +122,9 @@ impl Board {
                 due.push(number);
             }
         }
-        self.pending
-            .extend(due.into_iter().filter_map(|number| Some((self.watched.get(&number)?.turn(), number))));
+        self.pending.extend(
+            due.into_iter().filter_map(|number| Some((self.watched.get(&number)?.priority(), number))),
+        );
 
         let deadline = began + BUDGET;
         while Instant::now() < deadline
@@ -221,7 +222,7 @@ impl Board {
         let next = self.numbers.len() as u64;
         let number = *self.numbers.entry(session.id.clone()).or_insert(next);
         self.watched.insert(number, Watched { session, modified, briefer: None, spent: Duration::ZERO });
-        self.pending.insert((Turn::Unopened, number));
+        self.pending.insert((Priority::Unopened, number));
     }
 
     /// Gives the brief if it is different.

@@ -1,7 +1,7 @@
 //! Keeps one session's brief current.
 
 use super::findings;
-use super::git::{Inquiry, Subject, WorkTree};
+use super::git::{GitInquiry, GitSubject, WorkTree};
 use super::joined::{Brief, directory_of};
 use super::progress::Progress;
 use super::state::AgentState;
@@ -36,7 +36,7 @@ pub struct Keeper {
     process: Process,
     git: Git,
     work_tree: Option<WorkTree>,
-    inquiry: Option<Inquiry>,
+    inquiry: Option<GitInquiry>,
     /// When git is to be asked next, if the work tree may have changed.
     git_due: Option<Instant>,
     git_asked: Option<Instant>,
@@ -91,12 +91,12 @@ impl Keeper {
         if !self.take_findings(observer) {
             return false;
         }
-        if let Some(answer) = self.inquiry.as_ref().and_then(Inquiry::answer) {
+        if let Some(answer) = self.inquiry.as_ref().and_then(GitInquiry::answer) {
             (self.work_tree, self.inquiry, self.is_outdated) = (answer, None, true);
         }
         if self.inquiry.is_none() && self.git_due.take_if(|due| *due <= Instant::now()).is_some() {
             self.git_asked = Some(Instant::now());
-            self.inquiry = self.subject(observer).map(|subject| Inquiry::begin(subject, observer.waker()));
+            self.inquiry = self.subject(observer).map(|subject| GitInquiry::begin(subject, observer.waker()));
         }
         self.join(observer)
     }
@@ -150,8 +150,8 @@ impl Keeper {
         self.findings.standing.settled
     }
 
-    fn subject(&self, observer: &Observer) -> Option<Subject> {
-        (self.git != Git::Never).then(|| Subject {
+    fn subject(&self, observer: &Observer) -> Option<GitSubject> {
+        (self.git != Git::Never).then(|| GitSubject {
             directory: directory_of(observer.session(), &self.progress),
             tested_at_ms: self.findings.standing.tested_at_ms,
             unless_outdated: (self.git == Git::IfNewest)

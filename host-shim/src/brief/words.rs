@@ -95,6 +95,8 @@ impl Brief {
 
     /// For a status line.
     pub fn line(&self) -> String {
-        format!("{} {}", self.symbol(), self.headline())
+        let line = format!("{} {}", self.symbol(), self.headline());
+        // To tmux these open a style, a format and a command.
+        line.replace("#[", "# [").replace("#{", "# {").replace("#(", "# (")
     }
 }

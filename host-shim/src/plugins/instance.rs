@@ -133,7 +133,7 @@ impl Instance {
         self.signals.failure().map_or(Ok(self.raw.as_ptr()), |reason| Err(failed(&self.name, reason)))
     }
 
-    fn retire(&self, fault: canvas::Fault) -> PluginError {
+    fn retire(&self, fault: canvas::CanvasFault) -> PluginError {
         self.signals.fail(fault.to_string());
         failed(&self.name, &fault.to_string())
     }

@@ -36,23 +36,23 @@ pub enum Signal {
 
 /// When to draw.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Urgency {
+pub enum Redraw {
     Never,
     Soon,
     Now,
 }
 
 /// Shown at the foot of a screen until the next key.
-pub enum Message {
+pub enum Footnote {
     Info(String),
     Problem(String),
 }
 
-impl Message {
+impl Footnote {
     pub fn lines(&self, width: usize) -> Vec<Line<'static>> {
         match self {
-            Message::Info(text) => kit::wrap(text, look::ACCENT, width),
-            Message::Problem(text) => {
+            Footnote::Info(text) => kit::wrap(text, look::ACCENT, width),
+            Footnote::Problem(text) => {
                 kit::hang(vec![Span::styled("! ", look::WARNING)], text, look::WARNING, 2, width)
             }
         }

@@ -8,23 +8,23 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-type Job = Box<dyn FnOnce() + Send>;
+type GitJob = Box<dyn FnOnce() + Send>;
 
 /// One thread asks for all sessions, so that a board never starts a crowd of gits.
-static JOBS: Lazy<Sender<Job>> = Lazy::new(|| {
-    let (sender, jobs) = mpsc::channel::<Job>();
+static JOBS: Lazy<Sender<GitJob>> = Lazy::new(|| {
+    let (sender, jobs) = mpsc::channel::<GitJob>();
     thread::spawn(move || jobs.into_iter().for_each(|job| job()));
     sender
 });
 
-pub(in crate::brief) struct Subject {
+pub(in crate::brief) struct GitSubject {
     pub directory: PathBuf,
     pub tested_at_ms: i64,
     /// Where to look for a newer session, unless this one is known to be the newest.
     pub unless_outdated: Option<(Folders, Session)>,
 }
 
-impl Subject {
+impl GitSubject {
     /// `None` also when a newer session works there, whose doing the work tree's state would be.
     pub fn read(&self) -> Option<WorkTree> {
         let root = work_tree_of(&self.directory)?;
@@ -49,14 +49,14 @@ fn work_tree_of(directory: &Path) -> Option<PathBuf> {
 }
 
 /// A question to git that is under way.
-pub(in crate::brief) struct Inquiry(Receiver<Option<WorkTree>>);
+pub(in crate::brief) struct GitInquiry(Receiver<Option<WorkTree>>);
 
-impl Inquiry {
-    pub fn begin(subject: Subject, waker: Waker) -> Self {
+impl GitInquiry {
+    pub fn begin(subject: GitSubject, waker: Waker) -> Self {
         let (sender, answer) = mpsc::channel();
         // The thread never ends, so it takes every job.
         let _ = JOBS.send(Box::new(move || _ = sender.send(subject.read()).map(|()| waker())));
-        Inquiry(answer)
+        GitInquiry(answer)
     }
 
     /// `Some` once git has been asked, whatever came of it.

@@ -3,7 +3,7 @@
 mod command;
 mod inquiry;
 
-pub(super) use inquiry::{Inquiry, Subject};
+pub(super) use inquiry::{GitInquiry, GitSubject};
 
 use crate::text::counted;
 use command::SafeGit;

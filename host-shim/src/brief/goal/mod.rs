@@ -35,7 +35,7 @@ impl Goal {
     }
 }
 
-struct Prompt {
+struct HeardPrompt {
     hash: u64,
     /// The goal that it took the place of, if it set one.
     replaced: Option<Option<Goal>>,
@@ -44,7 +44,7 @@ struct Prompt {
 #[derive(Default)]
 pub(super) struct Goals {
     pub current: Option<Goal>,
-    prompts: VecDeque<Prompt>,
+    prompts: VecDeque<HeardPrompt>,
 }
 
 impl Goals {
@@ -60,7 +60,7 @@ impl Goals {
         if self.prompts.len() == REMEMBERED {
             self.prompts.pop_front();
         }
-        self.prompts.push_back(Prompt { hash: xxh3_64(prompt.text.trim().as_bytes()), replaced });
+        self.prompts.push_back(HeardPrompt { hash: xxh3_64(prompt.text.trim().as_bytes()), replaced });
     }
 
     /// Takes back this prompt and all after it; only the last, if the log does not show which.

@@ -47,10 +47,10 @@ const FOLLOW_UP_BYTES: usize = 240;
 /// An answer to the agent picks at most this many of the agent's own words.
 const ANSWER_WORDS: usize = 4;
 
-type Words = Lazy<HashSet<&'static str>>;
-static EMPTY_WORDS: Words = Lazy::new(|| EMPTY.split(' ').collect());
-static SHIPPING_WORDS: Words = Lazy::new(|| SHIPPING.split(' ').collect());
-static WITH_SHIPPING_WORDS: Words = Lazy::new(|| WITH_SHIPPING.split(' ').collect());
+type WordSet = Lazy<HashSet<&'static str>>;
+static EMPTY_WORDS: WordSet = Lazy::new(|| EMPTY.split(' ').collect());
+static SHIPPING_WORDS: WordSet = Lazy::new(|| SHIPPING.split(' ').collect());
+static WITH_SHIPPING_WORDS: WordSet = Lazy::new(|| WITH_SHIPPING.split(' ').collect());
 
 /// `reply` is what the agent said before it.
 pub(super) fn is_request(prompt: &str, reply: &str) -> bool {

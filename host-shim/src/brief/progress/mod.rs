@@ -27,15 +27,15 @@ const LAG_MS: i64 = 5_000;
 
 /// Text from the log, not yet redacted, and the record that holds it.
 #[derive(Clone, Default)]
-struct Said {
+struct Quote {
     text: String,
     time_ms: i64,
     location: Location,
 }
 
-impl Said {
+impl Quote {
     fn by(event: &Event, text: &str) -> Self {
-        Said { text: text.to_owned(), time_ms: event.time_ms, location: event.location.clone() }
+        Quote { text: text.to_owned(), time_ms: event.time_ms, location: event.location.clone() }
     }
 
     fn row(&self, kind: RowKind, status: RowStatus, text: &str) -> Row {
@@ -55,7 +55,7 @@ enum Awaits {
 
 struct OpenCall {
     id: String,
-    label: Said,
+    label: Quote,
     /// What a person would be approving; its stated intent is only the agent's word.
     command: String,
     awaits: Awaits,
@@ -83,9 +83,9 @@ pub struct Progress {
     /// How often the agent was set to work.
     turns: u64,
     /// The record that ended the last turn.
-    ending: Said,
+    ending: Quote,
     latest: Latest,
-    said: Said,
+    said: Quote,
     /// Of the latest activity of any source.
     heard_ms: i64,
     open_calls: Vec<OpenCall>,
@@ -121,7 +121,7 @@ impl Progress {
             EventKind::Rewound if event.is_primary() => {
                 self.goals.rewind(&event.text);
                 self.open_calls.clear();
-                (self.turn, self.ending) = (Some(Outcome::Unknown), Said::by(event, ""));
+                (self.turn, self.ending) = (Some(Outcome::Unknown), Quote::by(event, ""));
                 (self.latest, self.said) = (Latest::Rewind, self.ending.clone());
             }
             _ => return,
@@ -219,7 +219,7 @@ impl Progress {
 
     /// What the agent waits to be told.
     pub(super) fn question_row(&self, state: AgentState, process: &Process) -> Option<Row> {
-        let row = |said: &Said, text: &str| said.row(RowKind::Question, RowStatus::Info, text);
+        let row = |said: &Quote, text: &str| said.row(RowKind::Question, RowStatus::Info, text);
         let approval = |call: &OpenCall| {
             let subject = if call.command.is_empty() { &call.label.text } else { &call.command };
             row(&call.label, &format!("Needs approval: {subject}"))
@@ -331,9 +331,9 @@ impl Progress {
         self.turn = Some(Outcome::Running);
         (self.latest, self.said) = match event.kind {
             EventKind::AssistantText => {
-                (Latest::Words(OnceCell::new()), Said::by(event, &bounded(&event.text)))
+                (Latest::Words(OnceCell::new()), Quote::by(event, &bounded(&event.text)))
             }
-            _ => (Latest::Prompt, Said::by(event, "")),
+            _ => (Latest::Prompt, Quote::by(event, "")),
         };
     }
 
@@ -395,22 +395,22 @@ impl Progress {
                 || children.contains_key(&call.label.location.source)
         });
         let outcome = if event.outcome == Outcome::Running { Outcome::Unknown } else { event.outcome };
-        (self.turn, self.ending) = (Some(outcome), Said::by(event, ""));
+        (self.turn, self.ending) = (Some(outcome), Quote::by(event, ""));
         (self.latest, self.said) = match outcome {
-            _ if ended_well => (Latest::Words(OnceCell::new()), Said::by(event, &bounded(&event.text))),
+            _ if ended_well => (Latest::Words(OnceCell::new()), Quote::by(event, &bounded(&event.text))),
             Outcome::Cancelled => (Latest::Error, self.ending.clone()),
-            _ => (Latest::Error, Said::by(event, head(&cause(&event.text), LABEL_BYTES))),
+            _ => (Latest::Error, Quote::by(event, head(&cause(&event.text), LABEL_BYTES))),
         };
     }
 }
 
-fn label(call: &Event) -> Said {
+fn label(call: &Event) -> Quote {
     let subject = head(subject_of(call), LABEL_BYTES);
     // A bare path or pattern does not say what is done with it.
     let needs_tool =
         call.command.is_empty() && call.tool_kind != ToolKind::Question && !subject.contains(' ');
     let text = if needs_tool { format!("{} {subject}", call.tool) } else { subject.to_owned() };
-    Said { text, ..Said::by(call, "") }
+    Quote { text, ..Quote::by(call, "") }
 }
 
 fn bounded(reply: &str) -> std::borrow::Cow<'_, str> {

@@ -1,6 +1,6 @@
 //! Collects findings from a plugin's `brief`, within bounds.
 
-use super::{Fault, Lent, MAX_TEXT, bounded_evidence, first, receive, shortened};
+use super::{CanvasFault, Lent, MAX_TEXT, bounded_evidence, first, receive, shortened};
 use plugin_api::abi::{McBriefCanvas, McRow, McStanding, McStr};
 use plugin_api::glue::{Crossing, InvalidText};
 use plugin_api::{Findings, Row, Standing};
@@ -19,14 +19,14 @@ struct BriefSheet {
 /// Lends a canvas to `brief`, and returns its result with what it sent, if anything.
 pub(in crate::plugins) fn collect<R>(
     brief: impl FnOnce(&McBriefCanvas) -> R,
-) -> (R, Result<Option<Findings>, Fault>) {
+) -> (R, Result<Option<Findings>, CanvasFault>) {
     let mut lent = Lent { sheet: BriefSheet::default(), fault: None };
     let result = brief(&McBriefCanvas { context: (&raw mut lent).cast(), standing, row });
     let mut findings = lent.sheet.findings;
     let findings = match (lent.fault, lent.sheet.standing) {
         (Some(fault), _) => Err(fault),
         (None, None) if findings.rows.is_empty() => Ok(None),
-        (None, None) => Err(Fault::NoStanding),
+        (None, None) => Err(CanvasFault::NoStanding),
         (None, Some(standing)) => {
             findings.standing = standing;
             Ok(Some(findings))
@@ -50,7 +50,7 @@ unsafe extern "C" fn row(context: *mut (), raw: *const McRow) {
     unsafe {
         receive(context, raw, |sheet: &mut BriefSheet, raw| {
             if sheet.findings.rows.len() == MAX_ROWS {
-                return Err(Fault::TooManyRows(MAX_ROWS));
+                return Err(CanvasFault::TooManyRows(MAX_ROWS));
             }
             sheet.findings.rows.push(copy_row(raw)?);
             Ok(())

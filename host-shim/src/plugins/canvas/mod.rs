@@ -16,7 +16,7 @@ const MAX_VIEW_MIB: usize = 64;
 /// What a canvas's context points to.
 struct Lent<S> {
     sheet: S,
-    fault: Option<Fault>,
+    fault: Option<CanvasFault>,
 }
 
 struct Sheet {
@@ -28,7 +28,7 @@ struct Sheet {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum CanvasFault {
     #[error("its view holds text that is not UTF-8")]
     InvalidText,
     #[error("it passed a null pointer to the canvas")]
@@ -49,14 +49,17 @@ pub(super) enum Fault {
     TooManyRows(usize),
 }
 
-impl From<InvalidText> for Fault {
+impl From<InvalidText> for CanvasFault {
     fn from(_: InvalidText) -> Self {
-        Fault::InvalidText
+        CanvasFault::InvalidText
     }
 }
 
 /// Lends a canvas to `render`, and returns its result with what it drew.
-pub(super) fn collect<R>(range: Range, render: impl FnOnce(&McCanvas) -> R) -> (R, Result<View, Fault>) {
+pub(super) fn collect<R>(
+    range: Range,
+    render: impl FnOnce(&McCanvas) -> R,
+) -> (R, Result<View, CanvasFault>) {
     let sheet = Sheet { range, status: None, entries: Vec::new(), details: Vec::new(), bytes: 0 };
     let mut lent = Lent { sheet, fault: None };
     let context = (&raw mut lent).cast();
@@ -71,7 +74,7 @@ pub(super) fn collect<R>(range: Range, render: impl FnOnce(&McCanvas) -> R) -> (
     let Lent { sheet, fault } = lent;
     let view = match (fault, sheet.status) {
         (Some(fault), _) => Err(fault),
-        (None, None) => Err(Fault::NoStatus),
+        (None, None) => Err(CanvasFault::NoStatus),
         (None, Some(status)) => Ok(View { status, entries: sheet.entries, details: sheet.details }),
     };
     (result, view)
@@ -97,12 +100,12 @@ pub(super) unsafe fn shortened(text: McStr, max: usize) -> McStr {
 unsafe fn receive<S, T: Copy>(
     context: *mut (),
     item: *const T,
-    add: impl FnOnce(&mut S, T) -> Result<(), Fault>,
+    add: impl FnOnce(&mut S, T) -> Result<(), CanvasFault>,
 ) {
     // SAFETY: the caller's promise.
     let (lent, item) = unsafe { (&mut *context.cast::<Lent<S>>(), item.as_ref()) };
     if lent.fault.is_none() {
-        lent.fault = item.ok_or(Fault::Null).and_then(|&item| add(&mut lent.sheet, item)).err();
+        lent.fault = item.ok_or(CanvasFault::Null).and_then(|&item| add(&mut lent.sheet, item)).err();
     }
 }
 
@@ -167,7 +170,7 @@ unsafe extern "C" fn detail(context: *mut (), raw: *const McDetail) {
     unsafe {
         receive(context, raw, |sheet: &mut Sheet, mut raw| {
             if sheet.details.len() == MAX_DETAILS {
-                return Err(Fault::TooManyDetails);
+                return Err(CanvasFault::TooManyDetails);
             }
             for text in [&mut raw.label, &mut raw.value, &mut raw.origin] {
                 *text = shortened(*text, MAX_TEXT);
@@ -179,20 +182,20 @@ unsafe extern "C" fn detail(context: *mut (), raw: *const McDetail) {
 }
 
 impl Sheet {
-    fn add(&mut self, entry: Entry) -> Result<(), Fault> {
+    fn add(&mut self, entry: Entry) -> Result<(), CanvasFault> {
         if self.entries.len() as u64 >= self.range.max {
-            return Err(Fault::TooManyEntries(self.range.max));
+            return Err(CanvasFault::TooManyEntries(self.range.max));
         }
         // A host that pages through the entries would otherwise repeat some, or never finish.
         if entry.number <= self.entries.last().map_or(self.range.first.saturating_sub(1), |last| last.number)
         {
-            return Err(Fault::Misnumbered(entry.number));
+            return Err(CanvasFault::Misnumbered(entry.number));
         }
         let evidence: usize =
             entry.evidence.iter().map(|item| size_of::<Location>() + item.source.len()).sum();
         self.bytes += size_of::<Entry>() + entry.source.len() + entry.text.len() + evidence;
         if self.bytes > MAX_VIEW_MIB << 20 {
-            return Err(Fault::TooLarge);
+            return Err(CanvasFault::TooLarge);
         }
         self.entries.push(entry);
         Ok(())

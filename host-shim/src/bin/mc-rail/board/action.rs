@@ -3,7 +3,7 @@
 use host_shim::rail::kit::Motion;
 use host_shim::sessions::Session;
 
-pub enum Action {
+pub enum BoardAction {
     Move(Motion),
     /// The session with this id.
     Select(String),

@@ -2,8 +2,8 @@
 
 use super::rows::{Rows, apart};
 use super::view::{BoardView, filtered};
-use crate::terminal::Message;
-use host_shim::board::{Attention, Card, Marks};
+use crate::terminal::Footnote;
+use host_shim::board::{Attention, Card, SeenMarks};
 use host_shim::rail::kit::{self, Content, brief_lines, look};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -14,7 +14,7 @@ use std::time::Instant;
 
 /// What the board's footer tells of things that are not the board's own.
 pub struct Footing<'a> {
-    pub marks: &'a Marks,
+    pub marks: &'a SeenMarks,
     pub alerts_are_on: bool,
     pub can_go_back: bool,
 }
@@ -25,7 +25,7 @@ pub fn draw(view: &mut BoardView, footing: Footing, screen: Rect, buffer: &mut B
     let selected = view.position(&cards);
     let mut foot: Vec<Line> = view.message.iter().flat_map(|message| message.lines(width - 2)).collect();
     foot.extend(
-        view.board.notices().into_iter().flat_map(|notice| Message::Problem(notice).lines(width - 2)),
+        view.board.notices().into_iter().flat_map(|notice| Footnote::Problem(notice).lines(width - 2)),
     );
     foot.truncate(usize::from(screen.height / 5));
     foot.extend(keys(view, &footing, width - 2));

@@ -15,11 +15,11 @@ pub use draw::{Footing, draw};
 pub use rows::age;
 pub use view::{BoardView, nothing_found};
 
-use host_shim::board::Marks;
+use host_shim::board::SeenMarks;
 use ratatui::crossterm::event::Event;
 
 /// Takes a key, a click, a turn of the wheel or a paste.
-pub fn handle(view: &mut BoardView, event: &Event, marks: &mut Marks) -> Option<Departure> {
+pub fn handle(view: &mut BoardView, event: &Event, marks: &mut SeenMarks) -> Option<Departure> {
     view.message = None;
     let action = input::action(view, event)?;
     view.apply(action, marks)

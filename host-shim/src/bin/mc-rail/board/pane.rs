@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 64;
 const AGENT_PROGRAMS: &[&str] =
     &["magi-code", "claude", "codex", "pi", "copilot", "gemini", "opencode", "node", "bun"];
 
-struct Pane<'a> {
+struct TmuxPane<'a> {
     id: &'a str,
     pid: u32,
     /// Such as `work:2.0`.
@@ -26,7 +26,7 @@ pub fn jump(session: &Session, process: &Process) -> Result<String, String> {
     let format =
         "#{pane_id}|#{pane_pid}|#{window_index}.#{pane_index}|#{pane_current_command}|#{pane_current_path}";
     let listing = tmux(&["list-panes", "-a", "-F", format])?;
-    let panes: Vec<Pane> = listing.lines().filter_map(parse).collect();
+    let panes: Vec<TmuxPane> = listing.lines().filter_map(parse).collect();
     let pane = match process {
         Process::Gone => return Err("This agent has exited, so it has no pane.".into()),
         Process::Alive { pid: Some(pid), .. } => {
@@ -43,13 +43,13 @@ pub fn jump(session: &Session, process: &Process) -> Result<String, String> {
     Ok(format!("Selected pane {} in tmux. To go there: tmux attach -t {}", pane.name, pane.id))
 }
 
-fn parse(line: &str) -> Option<Pane<'_>> {
+fn parse(line: &str) -> Option<TmuxPane<'_>> {
     let [id, pid, name, program, directory] = line.splitn(5, '|').collect::<Vec<_>>().try_into().ok()?;
     let is_id = id.strip_prefix('%')?.parse::<u32>().is_ok();
-    is_id.then_some(Pane { id, pid: pid.parse().ok()?, name, program, directory: directory.as_ref() })
+    is_id.then_some(TmuxPane { id, pid: pid.parse().ok()?, name, program, directory: directory.as_ref() })
 }
 
-fn by_process<'a>(panes: &'a [Pane<'a>], pid: u32) -> Option<&'a Pane<'a>> {
+fn by_process<'a>(panes: &'a [TmuxPane<'a>], pid: u32) -> Option<&'a TmuxPane<'a>> {
     let mut system = System::new();
     let parent = |pid: &Pid| {
         system.refresh_processes_specifics(
@@ -64,7 +64,7 @@ fn by_process<'a>(panes: &'a [Pane<'a>], pid: u32) -> Option<&'a Pane<'a>> {
 }
 
 /// Only when there can be no doubt.
-fn by_directory<'a>(panes: &'a [Pane<'a>], directory: &Path) -> Option<&'a Pane<'a>> {
+fn by_directory<'a>(panes: &'a [TmuxPane<'a>], directory: &Path) -> Option<&'a TmuxPane<'a>> {
     let mut there =
         panes.iter().filter(|pane| pane.directory == directory && AGENT_PROGRAMS.contains(&pane.program));
     there.next().filter(|_| there.next().is_none())

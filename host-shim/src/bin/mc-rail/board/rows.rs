@@ -1,6 +1,6 @@
 //! How a session's row looks: one line in a wide window, two in a usual one and three in a narrow one.
 
-use host_shim::board::{Attention, Card, Marks};
+use host_shim::board::{Attention, Card, SeenMarks};
 use host_shim::brief::Brief;
 use host_shim::rail::kit::{self, Content, brief_lines, look};
 use plugin_api::RowKind;
@@ -19,7 +19,7 @@ const AGE_COLUMNS: usize = 8;
 pub struct Rows<'a> {
     pub cards: &'a [Card<'a>],
     pub selected: Option<usize>,
-    pub marks: &'a Marks,
+    pub marks: &'a SeenMarks,
 }
 
 impl Content for Rows<'_> {
@@ -65,7 +65,7 @@ impl Content for Rows<'_> {
                 vec![[left.spans, middle.spans, vec!["  ".into()], rest.spans].concat().into()]
             }
             TWO_LINES_FROM.. => {
-                let shared = room - AGE_COLUMNS - 1;
+                let shared = room - age.width() - 2;
                 let verdict =
                     verdict_line(&verdict, shared.saturating_sub(brief.place().width()).max(shared * 4 / 9));
                 let left = place(shared - verdict.width());

@@ -1,10 +1,10 @@
 //! The board's state, and what each action does to it.
 
-use super::action::{Action, Departure};
+use super::action::{BoardAction, Departure};
 use super::pane;
 use super::rows::{self, Rows};
-use crate::terminal::Message;
-use host_shim::board::{Board, Card, Lineup, Marks};
+use crate::terminal::Footnote;
+use host_shim::board::{Board, Card, Lineup, SeenMarks};
 use host_shim::brief::Brief;
 use host_shim::rail::kit::{AGE_PERIOD, Scroll};
 use host_shim::{Setup, Waker, text};
@@ -27,7 +27,7 @@ pub struct BoardView {
     pub room: usize,
     pub filter: String,
     pub is_typing: bool,
-    pub message: Option<Message>,
+    pub message: Option<Footnote>,
     pub scroll: Scroll,
     /// The id of each row as last drawn, for the mouse.
     pub drawn: Vec<String>,
@@ -104,43 +104,43 @@ impl BoardView {
         cards.iter().position(|card| Some(&card.brief.session.id) == self.selected.as_ref())
     }
 
-    pub fn apply(&mut self, action: Action, marks: &mut Marks) -> Option<Departure> {
+    pub fn apply(&mut self, action: BoardAction, marks: &mut SeenMarks) -> Option<Departure> {
         let cards = self.cards();
         let position = self.position(&cards);
         // Whoever acts on the selection has had its brief in view.
-        if matches!(action, Action::Move(_) | Action::Open | Action::JumpToPane) {
+        if matches!(action, BoardAction::Move(_) | BoardAction::Open | BoardAction::JumpToPane) {
             position.iter().for_each(|&index| marks.look_at(cards[index].brief));
         }
         match action {
-            Action::Move(motion) => {
+            BoardAction::Move(motion) => {
                 let rows = Rows { cards: &cards, selected: position, marks };
                 let id = cards[self.scroll.select(&rows, position?, motion)].brief.session.id.clone();
                 self.choose(id, marks);
             }
-            Action::Select(id) => self.choose(id, marks),
-            Action::Open => {
+            BoardAction::Select(id) => self.choose(id, marks),
+            BoardAction::Open => {
                 let session = cards[position?].brief.session.clone();
                 (self.is_typing, self.chosen) = (false, Some(Instant::now()));
                 return Some(Departure::Rail(session));
             }
-            Action::JumpToPane => {
+            BoardAction::JumpToPane => {
                 let card = cards[position?];
                 let jumped = pane::jump(&card.brief.session, card.process);
                 let departure = jumped.is_ok().then_some(Departure::Pane);
-                self.message = Some(jumped.map_or_else(Message::Problem, Message::Info));
+                self.message = Some(jumped.map_or_else(Footnote::Problem, Footnote::Info));
                 return departure;
             }
-            Action::BeginFilter => self.is_typing = true,
-            Action::Type(text) => self.filter += &text,
-            Action::Erase => self.is_typing = self.filter.pop().is_some(),
-            Action::ClearFilter => (self.filter, self.is_typing) = (String::new(), false),
-            Action::Depart(departure) => return Some(departure),
+            BoardAction::BeginFilter => self.is_typing = true,
+            BoardAction::Type(text) => self.filter += &text,
+            BoardAction::Erase => self.is_typing = self.filter.pop().is_some(),
+            BoardAction::ClearFilter => (self.filter, self.is_typing) = (String::new(), false),
+            BoardAction::Depart(departure) => return Some(departure),
         }
         self.keep_selection();
         None
     }
 
-    fn choose(&mut self, id: String, marks: &mut Marks) {
+    fn choose(&mut self, id: String, marks: &mut SeenMarks) {
         self.board.recheck_git(&id);
         (self.selected, self.chosen, self.is_typing) = (Some(id), Some(Instant::now()), false);
         let cards = self.cards();

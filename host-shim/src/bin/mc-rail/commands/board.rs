@@ -3,7 +3,7 @@
 use super::{Wakes, brief, notify, print_table, write_json};
 use crate::cli::{BoardFormat, Options};
 use crate::loader::loader;
-use crate::screen::Mode;
+use crate::screen::ScreenMode;
 use crate::stage::{self, Opening, Show};
 use crate::terminal::Terminal;
 use host_shim::board::{Attention, Board, Card, Lineup};
@@ -24,7 +24,10 @@ pub fn run(
     let (lineup, subagents) = (Lineup::Recent(since), !options.no_subagents);
     let setup = || Setup::new(folders, options.overrides(), loader());
     if format.is_none() && Terminal::is_available() {
-        return stage::run(|| Show { setup: setup(), mode: Mode::Real, subagents, lineup }, Opening::Board);
+        return stage::run(
+            || Show { setup: setup(), mode: ScreenMode::Real, subagents, lineup },
+            Opening::Board,
+        );
     }
     print(&setup(), lineup, subagents, format.unwrap_or(BoardFormat::Text))
 }

@@ -2,7 +2,7 @@
 
 use crate::cli::Options;
 use crate::loader::loader;
-use crate::screen::Mode;
+use crate::screen::ScreenMode;
 use crate::stage::{self, Opening, Show};
 use host_shim::board::Lineup;
 use host_shim::sessions::Session;
@@ -15,7 +15,7 @@ const BOARD_WINDOW: Duration = Duration::from_secs(24 * 3600);
 pub fn run(folders: Folders, options: &Options, session: Option<Session>) -> anyhow::Result<()> {
     let show = || Show {
         setup: Setup::new(folders, options.overrides(), loader()),
-        mode: Mode::Real,
+        mode: ScreenMode::Real,
         subagents: !options.no_subagents,
         lineup: Lineup::Recent(BOARD_WINDOW),
     };

@@ -1,6 +1,6 @@
 //! What a key, a click or a slash command asks for.
 
-use super::plugins::PluginCommand;
+use super::plugins::PluginRequest;
 use host_shim::rail::kit::Motion;
 use host_shim::rail::{Focus, Tab};
 use host_shim::sessions::Session;
@@ -37,7 +37,7 @@ pub enum Action {
     FindSession(String),
     OpenSession(Session),
     NewSession,
-    Plugins(PluginCommand),
+    Plugins(PluginRequest),
 
     Leave(Exit),
 }

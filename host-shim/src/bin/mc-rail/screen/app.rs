@@ -3,12 +3,12 @@
 use super::action::Action;
 use super::approval::ApprovalBox;
 use super::background::Background;
-use super::dialog::Item;
+use super::dialog::DialogItem;
 use super::menus::{self, Menu};
 use super::prompt::Prompt;
 use super::transcript::Transcript;
 use crate::agent::{AgentNews, MagiCode};
-use crate::terminal::{Message, Urgency};
+use crate::terminal::{Footnote, Redraw};
 use host_shim::brief::Brief;
 use host_shim::plugins::{Finding, PluginError};
 use host_shim::rail::{Rail, Tab};
@@ -21,7 +21,7 @@ use std::time::Instant;
 type PluginCheck = Result<Vec<Finding>, PluginError>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum ScreenMode {
     Real,
     /// Rules engine, no settings files, no storage and no agent.
     Demo,
@@ -30,7 +30,7 @@ pub enum Mode {
 /// All that it takes to observe a session.
 pub struct Context {
     pub setup: Setup,
-    pub mode: Mode,
+    pub mode: ScreenMode,
     pub subagents: bool,
     pub waker: Waker,
 }
@@ -44,7 +44,7 @@ impl Context {
     /// With no session, the rail still shows the plugin's state and takes a Start for the next one.
     fn rail(&self, session: Option<Session>) -> Rail {
         let (folders, waker) = (self.setup.folders().clone(), self.waker.clone());
-        let stores = session.is_some() && self.mode == Mode::Real;
+        let stores = session.is_some() && self.mode == ScreenMode::Real;
         let feed = match &session {
             Some(session) => {
                 Feed::open(session, FeedOptions { follow: true, subagents: self.subagents }, waker.clone())
@@ -74,8 +74,8 @@ pub struct App {
     pub approval: Option<ApprovalBox>,
     check: Option<Background<PluginCheck>>,
     /// Sessions on their way to the picker, and whether they are every directory's.
-    previews: Option<(Background<Item<Action>>, bool)>,
-    pub message: Option<Message>,
+    previews: Option<(Background<DialogItem<Action>>, bool)>,
+    pub message: Option<Footnote>,
     has_session: bool,
     /// Waits for the project's first session or, beside one that nobody chose, for the next.
     lookout: Option<Lookout>,
@@ -95,7 +95,7 @@ impl App {
         let (folders, waker, mode) = (context.setup.folders().clone(), context.waker.clone(), context.mode);
         let is_chosen = session.is_some();
         let session = session.or_else(|| sessions::newest(&folders));
-        if mode == Mode::Real {
+        if mode == ScreenMode::Real {
             context.setup.watch(waker.clone());
         }
         let has_session = session.is_some();
@@ -105,7 +105,7 @@ impl App {
             None => Some(Lookout::new(folders.clone(), waker.clone())),
         };
         let mut rail = context.rail(session);
-        if mode == Mode::Demo {
+        if mode == ScreenMode::Demo {
             rail.observer_mut().start(StartMode::Once);
             rail.select_tab(Tab::Summary);
         }
@@ -131,7 +131,7 @@ impl App {
     }
 
     /// Takes in whatever has happened since the last call.
-    pub fn update(&mut self) -> Urgency {
+    pub fn update(&mut self) -> Redraw {
         let state = self.rail.state();
         let mut changed = self.context.setup.refresh();
         if changed {
@@ -159,9 +159,9 @@ impl App {
         }
         match changed {
             // Saved entries come with the end of loading, and must not wait for a frame.
-            _ if self.rail.state() != state => Urgency::Now,
-            true => Urgency::Soon,
-            false => Urgency::Never,
+            _ if self.rail.state() != state => Redraw::Now,
+            true => Redraw::Soon,
+            false => Redraw::Never,
         }
     }
 
@@ -226,7 +226,7 @@ impl App {
                     .is_ok_and(|path| session.path.canonicalize().is_ok_and(|own| own == path))
         };
         Some(match self.session() {
-            _ if self.context.mode == Mode::Demo => {
+            _ if self.context.mode == ScreenMode::Demo => {
                 "this is a recording. Run mc-rail in your project.".into()
             }
             Some(session) if session.agent != Agent::MissionControl => {
@@ -280,14 +280,14 @@ impl App {
         match news {
             Some(News::Replaced(session)) => {
                 let note = "That session was replaced, so this is the new one. /sessions has both.";
-                self.message = self.has_session.then(|| Message::Info(note.into())).or(self.message.take());
+                self.message = self.has_session.then(|| Footnote::Info(note.into())).or(self.message.take());
                 self.adopt(session.clone());
                 let Context { setup, waker, .. } = &self.context;
                 self.lookout = Some(Lookout::beside(setup.folders().clone(), &session, waker.clone()));
             }
             Some(News::Began(session)) => {
                 let (agent, id) = (session.agent.label(), session.own_id());
-                self.message = Some(Message::Info(format!(
+                self.message = Some(Footnote::Info(format!(
                     "{agent} began another session here. /sessions {id} opens it."
                 )));
             }
@@ -303,7 +303,7 @@ impl App {
         let Some(result) = self.check.as_ref().and_then(|check| check.take().0.pop()) else { return false };
         self.check = None;
         let shown = result.map(|findings| self.dialog = Some(menus::plugin_check(findings)));
-        self.message = shown.err().map(|error| Message::Problem(error.to_string()));
+        self.message = shown.err().map(|error| Footnote::Problem(error.to_string()));
         true
     }
 
@@ -318,7 +318,7 @@ impl App {
         } else if picker.is_empty() {
             let wider = if everywhere { "" } else { " /sessions --all looks in every directory." };
             (self.dialog, self.message) =
-                (None, Some(Message::Info(format!("No session was found.{wider}"))));
+                (None, Some(Footnote::Info(format!("No session was found.{wider}"))));
         } else {
             picker.hint = menus::CHOOSING;
         }
@@ -341,6 +341,6 @@ impl App {
             }
             AgentNews::Notice(text) => text,
         };
-        self.message = Some(Message::Problem(problem));
+        self.message = Some(Footnote::Problem(problem));
     }
 }

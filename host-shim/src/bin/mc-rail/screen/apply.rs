@@ -1,11 +1,11 @@
 //! What each action does to the screen's state.
 
 use super::action::{Action, Exit};
-use super::app::{App, Mode};
-use super::plugins::PluginCommand;
+use super::app::{App, ScreenMode};
+use super::plugins::PluginRequest;
 use super::{menus, slash};
 use crate::loader::probe;
-use crate::terminal::Message;
+use crate::terminal::Footnote;
 use host_shim::rail::Focus;
 use host_shim::sessions::{self, Session};
 use plugin_api::Location;
@@ -24,9 +24,9 @@ pub fn apply(app: &mut App, action: Action) -> Option<Exit> {
     app.sync_approval();
     match applied {
         Ok(Effect::None) => {}
-        Ok(Effect::Say(text)) => app.message = Some(Message::Info(text)),
+        Ok(Effect::Say(text)) => app.message = Some(Footnote::Info(text)),
         Ok(Effect::Leave(exit)) => return Some(exit),
-        Err(problem) => app.message = Some(Message::Problem(problem)),
+        Err(problem) => app.message = Some(Footnote::Problem(problem)),
     }
     None
 }
@@ -69,7 +69,7 @@ fn perform(app: &mut App, action: Action) -> Applied {
             app.dialog = Some(menus::brief(&app.brief().ok_or("The log is still being read.")?))
         }
         Action::ListSessions { .. } | Action::FindSession(_) | Action::NewSession | Action::Plugins(_)
-            if app.context.mode == Mode::Demo =>
+            if app.context.mode == ScreenMode::Demo =>
         {
             return Err("The demo has only its recording. Run mc-rail in your project.".into());
         }
@@ -151,27 +151,27 @@ fn switch(app: &mut App, session: Option<Session>) -> Applied {
     Ok(effect)
 }
 
-fn manage_plugins(app: &mut App, command: PluginCommand) -> Applied {
+fn manage_plugins(app: &mut App, command: PluginRequest) -> Applied {
     let setup = &mut app.context.setup;
     let done = match command {
-        PluginCommand::List => {
+        PluginRequest::List => {
             app.dialog = Some(menus::plugins(setup.plugins()));
             return Ok(Effect::None);
         }
         // In the background, because a bad plugin can take long to fail.
-        PluginCommand::Check(file) => {
+        PluginRequest::Check(file) => {
             let checking = format!("Checking {}…", file.display());
             app.check_plugin(move || probe().check(&file).map(Vec::from_iter));
             return Ok(Effect::Say(checking));
         }
-        PluginCommand::Use { name, global } => setup.select_plugin(&name, global).map(|()| match global {
+        PluginRequest::Use { name, global } => setup.select_plugin(&name, global).map(|()| match global {
             true => format!("Projects with no choice of their own now use {name}."),
             false => format!("This project now uses {name}."),
         }),
-        PluginCommand::Install(file) => setup.install_plugin(&file).map(|plugin| {
+        PluginRequest::Install(file) => setup.install_plugin(&file).map(|plugin| {
             format!("Installed {0} {1}. Select it with /plugins use {0}", plugin.name, plugin.version)
         }),
-        PluginCommand::Remove(name) => {
+        PluginRequest::Remove(name) => {
             setup.remove_plugin(&name).map(|()| format!("Removed {name}. Its entries stay."))
         }
     };

@@ -1,6 +1,6 @@
 //! The agent's request for permission. Only a deliberate move to Yes grants it.
 
-use super::dialog::{Dialog, Item, Reaction};
+use super::dialog::{Dialog, DialogItem, Reaction};
 use crate::agent::Approval;
 use host_shim::rail::kit::look;
 use ratatui::buffer::Buffer;
@@ -20,7 +20,7 @@ pub struct ApprovalBox {
 
 impl ApprovalBox {
     pub fn new(approval: &Approval) -> Self {
-        let text = Item::new("", &approval.summary);
+        let text = DialogItem::new("", &approval.summary);
         let dialog =
             Dialog::new("Allow the agent to do this?", "← → choose · Enter answers", vec![text], None);
         ApprovalBox { id: approval.id.clone(), dialog, allow: false, buttons: [Rect::ZERO; 2] }

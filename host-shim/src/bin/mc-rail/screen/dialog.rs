@@ -21,7 +21,7 @@ pub enum Reaction<T> {
 }
 
 /// A labelled paragraph, with single lines of detail below it.
-pub struct Item<T> {
+pub struct DialogItem<T> {
     pub label: Span<'static>,
     pub text: String,
     pub style: Style,
@@ -29,10 +29,10 @@ pub struct Item<T> {
     pub choice: Option<T>,
 }
 
-impl<T> Item<T> {
+impl<T> DialogItem<T> {
     pub fn new(label: &str, text: impl Into<String>) -> Self {
         let label = Span::styled(text::sanitize(label), look::STRONG);
-        Item { label, text: text.into(), style: look::PLAIN, details: Vec::new(), choice: None }
+        DialogItem { label, text: text.into(), style: look::PLAIN, details: Vec::new(), choice: None }
     }
 
     fn matches(&self, filter: &str) -> bool {
@@ -42,7 +42,7 @@ impl<T> Item<T> {
 }
 
 struct Items<T> {
-    all: Vec<Item<T>>,
+    all: Vec<DialogItem<T>>,
     /// Those that the filter lets through.
     shown: Vec<usize>,
     /// Among the shown ones. `None` when there is nothing to choose.
@@ -84,7 +84,7 @@ pub struct Dialog<T> {
 }
 
 impl<T> Dialog<T> {
-    pub fn new(title: &str, hint: &'static str, all: Vec<Item<T>>, selected: Option<usize>) -> Self {
+    pub fn new(title: &str, hint: &'static str, all: Vec<DialogItem<T>>, selected: Option<usize>) -> Self {
         let items = Items { shown: (0..all.len()).collect(), all, selected };
         Dialog { title: title.into(), hint, items, filter: None, scroll: Scroll::from_start() }
     }
@@ -102,7 +102,7 @@ impl<T> Dialog<T> {
         self.items.all.is_empty()
     }
 
-    pub fn push(&mut self, item: Item<T>) {
+    pub fn push(&mut self, item: DialogItem<T>) {
         if item.matches(self.filter.as_deref().unwrap_or_default()) {
             self.items.shown.push(self.items.all.len());
         }

@@ -1,6 +1,6 @@
 //! Where each part goes.
 
-use super::app::{App, Mode};
+use super::app::{App, ScreenMode};
 use host_shim::rail::Focus;
 use host_shim::rail::kit::{self, look};
 use ratatui::buffer::Buffer;
@@ -56,7 +56,7 @@ fn draw_panes(app: &mut App, area: Rect, buffer: &mut Buffer) {
         app.rail.render(right, buffer);
     }
     let title = match app.session() {
-        _ if app.context.mode == Mode::Demo => "Demo recording".into(),
+        _ if app.context.mode == ScreenMode::Demo => "Demo recording".into(),
         Some(session) => format!("{} · {}", session.agent.label(), id_start(session.own_id())),
         None => "New session".into(),
     };

@@ -1,8 +1,8 @@
 //! What the dialogs say: help, the brief, sessions and plugins.
 
 use super::action::Action;
-use super::dialog::{Dialog, Item};
-use super::plugins::PluginCommand;
+use super::dialog::{Dialog, DialogItem};
+use super::plugins::PluginRequest;
 use super::slash;
 use host_shim::Folders;
 use host_shim::brief::Brief;
@@ -34,7 +34,7 @@ pub fn help() -> Menu {
     Menu::new(
         "Help",
         "Esc closes",
-        lines.map(|(name, text)| Item::new(&format!("{name:18}"), text)).collect(),
+        lines.map(|(name, text)| DialogItem::new(&format!("{name:18}"), text)).collect(),
         None,
     )
 }
@@ -47,7 +47,7 @@ pub fn brief(brief: &Brief) -> Menu {
         if let rest @ 1.. = row.items.len().saturating_sub(LISTED_ITEMS) {
             details.push(("    ", format!("and {}", counted(rest, "other"))));
         }
-        Item {
+        DialogItem {
             label: brief_lines::row_lead(brief, row),
             text: row.text.clone(),
             style: brief_lines::row_styles(brief, row).1,
@@ -65,17 +65,17 @@ pub fn sessions(
     folders: &Folders,
     everywhere: bool,
     current: Option<String>,
-) -> impl Iterator<Item = Item<Action>> + use<> {
+) -> impl Iterator<Item = DialogItem<Action>> + use<> {
     let previews = sessions::list(folders, everywhere);
     let ids = sessions::short_ids(&previews.iter().map(|preview| &preview.session).collect::<Vec<_>>());
     previews.into_iter().zip(ids).map(move |(preview, id)| {
         let brief = Brief::outline(&preview.session, true);
         let label = format!("{}{} ", bullet(current.as_ref() == Some(&preview.session.id)), brief.place());
         let text = format!("· {} · {} · {id}", brief.verdict(), kit::age(preview.modified));
-        Item {
+        DialogItem {
             details: vec![("  › ", brief.goal().to_owned()), ("  » ", preview.latest_entry)],
             choice: Some(Action::OpenSession(preview.session)),
-            ..Item::new(&label, text)
+            ..DialogItem::new(&label, text)
         }
     })
 }
@@ -86,14 +86,14 @@ pub fn plugins(mut listings: Vec<Listing>) -> Menu {
     let selected = listings.iter().position(|plugin| plugin.selected).or((!listings.is_empty()).then_some(0));
     let items = listings.into_iter().map(|plugin| {
         let label = format!("{}{} ", bullet(plugin.selected), plugin.name);
-        Item {
+        DialogItem {
             style: if plugin.state == ListingState::Ready { look::PLAIN } else { look::BAD },
             details: vec![
                 ("  ", plugin.description),
                 ("  ", plugin.file.map_or("built in".into(), |file| file.display().to_string())),
             ],
-            choice: Some(Action::Plugins(PluginCommand::Use { name: plugin.name, global: false })),
-            ..Item::new(&label, format!("{} · {}", plugin.version, plugin.state))
+            choice: Some(Action::Plugins(PluginRequest::Use { name: plugin.name, global: false })),
+            ..DialogItem::new(&label, format!("{} · {}", plugin.version, plugin.state))
         }
     });
     Menu::new("Plugins", "Enter uses it here · Esc closes", items.collect(), selected)
@@ -108,7 +108,7 @@ pub fn plugin_check(findings: Vec<Finding>) -> Menu {
             Verdict::Failed(text) | Verdict::Hung(text) | Verdict::Crashed(text) => ('✗', look::BAD, text),
             _ => ('○', look::QUIET, "Skipped.".into()),
         };
-        Item { style, ..Item::new(&format!("{symbol} {name} "), text) }
+        DialogItem { style, ..DialogItem::new(&format!("{symbol} {name} "), text) }
     });
     Menu::new(
         if fails { "The plugin fails" } else { "The plugin passes" },

@@ -18,7 +18,7 @@ mod slash;
 mod transcript;
 
 pub use action::Exit;
-pub use app::{App, Context, Mode};
+pub use app::{App, Context, ScreenMode};
 pub use draw::draw;
 
 use ratatui::crossterm::event::Event;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 const USAGE: &str =
     "Use /plugins alone, or with: use NAME [--global], install FILE, check FILE, remove NAME.";
 
-pub enum PluginCommand {
+pub enum PluginRequest {
     List,
     Use { name: String, global: bool },
     Install(PathBuf),
@@ -13,7 +13,7 @@ pub enum PluginCommand {
     Remove(String),
 }
 
-impl PluginCommand {
+impl PluginRequest {
     pub fn parse(words: &[&str]) -> Result<Self, &'static str> {
         Ok(match *words {
             [] | ["list"] => Self::List,

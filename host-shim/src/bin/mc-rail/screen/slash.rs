@@ -1,7 +1,7 @@
 //! Slash commands: their names, and the action that each stands for.
 
 use super::action::{Action, Exit};
-use super::plugins::PluginCommand;
+use super::plugins::PluginRequest;
 use host_shim::rail::{Rail, Tab};
 
 const OWN_COMMANDS: &[(&str, &str)] = &[
@@ -41,7 +41,7 @@ pub fn parse(line: &str) -> Result<Action, String> {
         ["/sessions", "--all"] => Action::ListSessions { everywhere: true },
         ["/sessions", query] => Action::FindSession(query.into()),
         ["/new"] => Action::NewSession,
-        ["/plugins", ..] => Action::Plugins(PluginCommand::parse(&words[1..])?),
+        ["/plugins", ..] => Action::Plugins(PluginRequest::parse(&words[1..])?),
         ["/activity"] => Action::ShowTab(Tab::Activity),
         ["/summary"] => Action::ShowTab(Tab::Summary),
         ["/rail"] => Action::ToggleRail,

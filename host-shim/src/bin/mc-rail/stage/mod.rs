@@ -4,8 +4,8 @@ mod presence;
 mod ringer;
 mod scenes;
 
-use crate::screen::Mode;
-use crate::terminal::{Signal, Terminal, Urgency};
+use crate::screen::ScreenMode;
+use crate::terminal::{Redraw, Signal, Terminal};
 use anyhow::{Context, bail};
 use host_shim::board::Lineup;
 use host_shim::sessions::Session;
@@ -29,7 +29,7 @@ pub enum Opening {
 
 pub struct Show {
     pub setup: Setup,
-    pub mode: Mode,
+    pub mode: ScreenMode,
     pub subagents: bool,
     /// The board's sessions, whenever it is opened.
     pub lineup: Lineup,
@@ -74,24 +74,24 @@ fn event_loop(
     woken: &AtomicBool,
 ) -> anyhow::Result<()> {
     const UNWRITABLE: &str = "The terminal cannot be written to";
-    let (mut urgency, mut drawn) = (Urgency::Now, Instant::now());
+    let (mut redraw, mut drawn) = (Redraw::Now, Instant::now());
     loop {
         woken.swap(false, Ordering::AcqRel);
-        urgency = urgency.max(scenes.update());
+        redraw = redraw.max(scenes.update());
         terminal.send(&scenes.take_ringing()).context(UNWRITABLE)?;
         let next_frame = drawn + if scenes.is_replaying() { REPLAY_FRAME } else { LIVE_FRAME };
-        if urgency == Urgency::Now || (urgency == Urgency::Soon && Instant::now() >= next_frame) {
+        if redraw == Redraw::Now || (redraw == Redraw::Soon && Instant::now() >= next_frame) {
             terminal.draw(|area, buffer| scenes.draw(area, buffer)).context(UNWRITABLE)?;
-            (urgency, drawn) = (Urgency::Never, Instant::now());
+            (redraw, drawn) = (Redraw::Never, Instant::now());
         }
-        let first = match (urgency == Urgency::Soon).then_some(next_frame).or(scenes.deadline()) {
+        let first = match (redraw == Redraw::Soon).then_some(next_frame).or(scenes.deadline()) {
             Some(deadline) => signals.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
             None => signals.recv().ok(),
         };
         for signal in first.into_iter().chain(signals.try_iter()) {
             match signal {
                 Signal::Wake => {}
-                Signal::Input(event) => urgency = urgency.max(scenes.handle(&event)),
+                Signal::Input(event) => redraw = redraw.max(scenes.handle(&event)),
                 Signal::Quit => return Ok(()),
                 Signal::Panicked => {
                     bail!("A background task failed; see above. Nothing saved is lost: run mc-rail again.")

@@ -16,7 +16,7 @@ const COMMAND_PATIENCE: Duration = Duration::from_secs(30);
 /// A program and its first arguments.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = r#"it must name a program, as ["notify-send", "-u", "critical"] does"#)]
-enum Words {
+enum CommandWords {
     List(Vec<String>),
     Line(String),
 }
@@ -92,13 +92,13 @@ impl Ringer {
         // A file that cannot be read at all is reported where the summarizer's settings are.
         own_setting::<serde_json::Value>(folders, "alerts").ok()?;
         let (is_on, words) =
-            (own_setting::<bool>(folders, "alerts"), own_setting::<Words>(folders, "alert_command"));
+            (own_setting::<bool>(folders, "alerts"), own_setting::<CommandWords>(folders, "alert_command"));
         self.problem =
             is_on.as_ref().err().or(words.as_ref().err()).map(ToString::to_string).or(self.problem.take());
         self.is_on = is_on.ok().flatten().unwrap_or(true);
         let words = match words.ok()?? {
-            Words::List(words) => words,
-            Words::Line(line) => shlex::split(&line).unwrap_or_else(|| vec![line]),
+            CommandWords::List(words) => words,
+            CommandWords::Line(line) => shlex::split(&line).unwrap_or_else(|| vec![line]),
         };
         (!words.is_empty()).then_some(words)
     }

@@ -3,9 +3,9 @@
 use super::presence::Presence;
 use super::ringer::Ringer;
 use crate::board::{self, BoardView, Departure, Footing};
-use crate::screen::{self, App, Context, Exit, Mode};
-use crate::terminal::{Message, Urgency};
-use host_shim::board::{Alerts, Lineup, Marks};
+use crate::screen::{self, App, Context, Exit, ScreenMode};
+use crate::terminal::{Footnote, Redraw};
+use host_shim::board::{Alerts, Lineup, SeenMarks};
 use host_shim::brief::Brief;
 use host_shim::rail::kit::{self, Motion, look};
 use host_shim::sessions::Session;
@@ -38,7 +38,7 @@ pub struct Scenes {
 /// All that decides whether a brief rings.
 struct Bell {
     alerts: Alerts,
-    marks: Marks,
+    marks: SeenMarks,
     ringer: Ringer,
     presence: Presence,
 }
@@ -57,10 +57,10 @@ impl Bell {
 
 impl Scenes {
     pub fn new(context: Context, lineup: Lineup) -> Self {
-        let folders = Some(context.setup.folders()).filter(|_| context.mode == Mode::Real);
+        let folders = Some(context.setup.folders()).filter(|_| context.mode == ScreenMode::Real);
         let bell = Bell {
             alerts: Alerts::default(),
-            marks: folders.map(Marks::stored).unwrap_or_default(),
+            marks: folders.map(SeenMarks::stored).unwrap_or_default(),
             ringer: Ringer::new(folders.cloned(), context.waker.clone()),
             presence: Presence::default(),
         };
@@ -93,12 +93,12 @@ impl Scenes {
     }
 
     /// Takes in whatever has happened since the last call.
-    pub fn update(&mut self) -> Urgency {
-        let mut urgency = Urgency::Never;
+    pub fn update(&mut self) -> Redraw {
+        let mut redraw = Redraw::Never;
         self.close_unused_rails();
         for (index, app) in self.rails.iter_mut().enumerate() {
             let (own, is_shown) = (app.update(), self.shown == Some(index));
-            if own > Urgency::Never
+            if own > Redraw::Never
                 && let Some(brief) = app.brief()
             {
                 self.bell.notice(&brief, is_shown);
@@ -107,7 +107,7 @@ impl Scenes {
                     self.bell.marks.look_at(&brief);
                 }
             }
-            urgency = urgency.max(if is_shown { own } else { Urgency::Never });
+            redraw = redraw.max(if is_shown { own } else { Redraw::Never });
         }
         if let Some(view) = &mut self.board {
             let on_rail = self.shown.map(|index| self.rails[index].session().map(|session| &session.id));
@@ -116,14 +116,14 @@ impl Scenes {
                 self.bell.notice(brief, on_rail.map_or(is_selected, |id| id == Some(&brief.session.id)))
             });
             if changed && self.shown.is_none() {
-                urgency = urgency.max(Urgency::Soon);
+                redraw = redraw.max(Redraw::Soon);
             }
         }
         if let Some(problem) = self.bell.ringer.take_problem() {
-            self.say(Message::Problem(problem));
-            urgency = Urgency::Now;
+            self.say(Footnote::Problem(problem));
+            redraw = Redraw::Now;
         }
-        urgency
+        redraw
     }
 
     /// What the terminal is to be sent besides frames.
@@ -149,22 +149,22 @@ impl Scenes {
             .min()
     }
 
-    pub fn handle(&mut self, event: &Event) -> Urgency {
+    pub fn handle(&mut self, event: &Event) -> Redraw {
         match event {
-            Event::Resize(..) => return Urgency::Now,
+            Event::Resize(..) => return Redraw::Now,
             Event::FocusGained | Event::FocusLost => {
                 self.bell.presence.notice(event);
                 if *event == Event::FocusGained {
                     self.look_at_rail();
                 }
-                return Urgency::Never;
+                return Redraw::Never;
             }
             Event::Key(key) if key.kind != KeyEventKind::Release => {}
             Event::Mouse(mouse)
                 if mouse.kind == MouseEventKind::Down(MouseButton::Left)
                     || Motion::of_wheel(mouse.kind).is_some() => {}
             Event::Paste(_) => {}
-            _ => return Urgency::Never,
+            _ => return Redraw::Never,
         }
         self.bell.presence.notice(event);
         self.look_at_rail();
@@ -190,7 +190,7 @@ impl Scenes {
             },
             (None, None) => {}
         }
-        Urgency::Now
+        Redraw::Now
     }
 
     pub fn draw(&mut self, area: Rect, buffer: &mut Buffer) {
@@ -244,16 +244,16 @@ impl Scenes {
     fn toggle_alerts(&mut self) {
         self.bell.ringer.toggle();
         let state = if self.bell.ringer.is_on() { "on" } else { "off" };
-        self.say(Message::Info(format!("Alerts are {state} for this run.")));
+        self.say(Footnote::Info(format!("Alerts are {state} for this run.")));
     }
 
     fn quit(&mut self, is_sure: bool) {
         self.is_over = is_sure || !self.rails.iter().any(|app| app.agent.is_working());
         self.quit_asked = true;
-        self.say(Message::Problem("The agent is working. Press that again to stop it and quit.".into()));
+        self.say(Footnote::Problem("The agent is working. Press that again to stop it and quit.".into()));
     }
 
-    fn say(&mut self, message: Message) {
+    fn say(&mut self, message: Footnote) {
         match (self.shown, &mut self.board) {
             (Some(index), _) => self.rails[index].message = Some(message),
             (None, Some(view)) => view.message = Some(message),

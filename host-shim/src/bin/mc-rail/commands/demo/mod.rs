@@ -6,7 +6,7 @@ use super::board;
 use super::summarize::{self, Job};
 use crate::cli::{BoardFormat, EntryFormat, Options};
 use crate::loader::loader;
-use crate::screen::Mode;
+use crate::screen::ScreenMode;
 use crate::stage::{self, Opening, Show};
 use crate::terminal::Terminal;
 use anyhow::Context;
@@ -73,7 +73,7 @@ pub fn run(folders: Folders, options: &Options, shows_board: bool) -> anyhow::Re
         }
         let show = || Show {
             setup: Setup::new(folders, overrides, loader()),
-            mode: Mode::Demo,
+            mode: ScreenMode::Demo,
             subagents: true,
             lineup,
         };

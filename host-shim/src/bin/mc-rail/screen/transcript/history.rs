@@ -32,7 +32,7 @@ pub enum Body {
 /// A log's part and line.
 type Place = (u32, u64);
 
-pub struct Item {
+pub struct TranscriptItem {
     pub body: Body,
     /// A message, an error or an excerpt of output.
     pub text: Box<str>,
@@ -55,7 +55,7 @@ pub struct Speaker {
 
 #[derive(Default)]
 pub struct History {
-    pub items: Vec<Item>,
+    pub items: Vec<TranscriptItem>,
     pub sources: Vec<Speaker>,
     pub names: SourceNames,
     source_ids: HashMap<String, usize>,
@@ -115,7 +115,7 @@ impl History {
     }
 
     fn push(&mut self, source: usize, body: Body, text: &str, event: &Event) -> usize {
-        self.items.push(Item {
+        self.items.push(TranscriptItem {
             body,
             text: text.into(),
             outcome: event.outcome,

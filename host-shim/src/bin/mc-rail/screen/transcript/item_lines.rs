@@ -1,6 +1,6 @@
 //! How the transcript's items look.
 
-use super::history::{Body, History, Item};
+use super::history::{Body, History, TranscriptItem};
 use super::markdown;
 use host_shim::rail::kit::{self, Clock, Content, Failures, look};
 use host_shim::text;
@@ -62,7 +62,7 @@ impl Content for ItemLines<'_> {
 
 /// `name` is a subagent's.
 fn item_lines(
-    item: &Item,
+    item: &TranscriptItem,
     failures: &Failures,
     name: Option<Span<'static>>,
     whole: bool,
