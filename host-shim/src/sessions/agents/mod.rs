@@ -3,9 +3,12 @@
 
 mod claude_code;
 mod codex;
+mod copilot_cli;
 pub mod format;
+mod gemini_cli;
 mod kit;
 mod mission_control;
+mod opencode;
 mod pi;
 
 use crate::Folders;
@@ -54,6 +57,9 @@ agents! {
     ClaudeCode: "claude-code", "Claude Code", claude_code::ClaudeCode;
     Codex: "codex", "Codex", codex::Codex;
     Pi: "pi", "pi", pi::Pi;
+    CopilotCli: "copilot-cli", "Copilot CLI", copilot_cli::CopilotCli;
+    GeminiCli: "gemini-cli", "Gemini CLI", gemini_cli::GeminiCli;
+    OpenCode: "opencode", "OpenCode", opencode::OpenCode;
 }
 
 impl Agent {

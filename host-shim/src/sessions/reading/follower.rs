@@ -3,7 +3,7 @@
 use super::decoder::Item;
 use super::merge::Merge;
 use super::plan::Plan;
-use super::track::Replaced;
+use super::track::{Replaced, SETTLING};
 use crate::Waker;
 use crate::sessions::error::SessionError;
 use crate::sessions::identify::{identify, store_of};
@@ -15,8 +15,6 @@ use std::collections::VecDeque;
 use std::io::ErrorKind;
 use std::time::Duration;
 
-/// How soon to look again at a log that may have more with no change to its files.
-const SETTLING: Duration = Duration::from_millis(250);
 /// While a turn is open the logs are also polled, because macOS reports no change to a file that is
 /// held open, and network disks report none at all. The longer the silence, the more seldom.
 const POLL_SOONEST: Duration = Duration::from_secs(1);

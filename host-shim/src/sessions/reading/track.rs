@@ -10,6 +10,8 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+/// How soon to look again at a log that may have more with no change to its files.
+pub const SETTLING: Duration = Duration::from_millis(100);
 /// How long a log must be still before an end that it does not mark is believed.
 const QUIET: Duration = Duration::from_secs(2);
 
@@ -62,7 +64,8 @@ impl Track {
 
     /// Looks, without reading, whether there may be more items.
     pub fn recheck(&mut self) -> bool {
-        self.at_end.take_if(|_| self.source.has_changed());
+        let is_due = |since: &Instant| self.source.is_unsettled() && since.elapsed() >= SETTLING;
+        self.at_end.take_if(|since| is_due(since) || self.source.has_changed());
         if self.at_end.is_some_and(|since| since.elapsed() >= QUIET) {
             self.decoder.release();
         }

@@ -1,6 +1,8 @@
 //! Where records come from: a growing file, a compressed one, one JSON document, a database.
 
 mod compressed;
+#[cfg(feature = "sqlite")]
+pub mod database;
 mod document;
 mod record;
 mod tail;

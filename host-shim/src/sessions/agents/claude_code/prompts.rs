@@ -1,5 +1,6 @@
 //! Tells what a person typed from all else that has the user's role, and notices rewinds.
 
+use crate::sessions::agents::kit::prompts::Prompts;
 use crate::sessions::agents::kit::text::tagged;
 use crate::sessions::json::Object;
 use xxhash_rust::xxh3::xxh3_64;
@@ -23,9 +24,6 @@ const MESSAGES: [&str; 5] = [
     "<channel",
     "Another Claude session sent",
 ];
-/// A rewind is noticed this many prompts back.
-const REMEMBERED_PROMPTS: usize = 1000;
-const REMEMBERED_CHARACTERS: usize = 1000;
 
 pub enum Said {
     Nothing,
@@ -103,45 +101,39 @@ pub fn without_injected(mut text: &str) -> &str {
 /// The prompts that stand. After a rewind, the next message has the parent of the first that is gone.
 #[derive(Default)]
 pub struct PromptChain {
-    prompts: Vec<Link>,
+    prompts: Prompts<Link>,
     /// A first record's missing parent means something only in a log that names parents.
     names_parents: bool,
 }
 
 struct Link {
     parent: u64,
-    text: String,
     was_answered: bool,
 }
 
 impl PromptChain {
     pub fn push(&mut self, record: &Object, text: &str) {
-        if self.prompts.len() == REMEMBERED_PROMPTS {
-            self.prompts.remove(0);
-        }
-        let text = text.chars().take(REMEMBERED_CHARACTERS).collect();
-        self.prompts.push(Link { parent: parent_of(record), text, was_answered: false });
+        self.prompts.push(Link { parent: parent_of(record), was_answered: false }, text);
     }
 
     pub fn answer(&mut self, record: &Object) {
         self.names_parents |= record.get("parentUuid").is_present();
-        if let Some(last) = self.prompts.last_mut() {
+        if let Some(last) = self.prompts.last_key() {
             last.was_answered = true;
         }
     }
 
     /// A compaction begins a new chain.
     pub fn forget(&mut self) {
-        self.prompts.clear();
+        self.prompts = Prompts::default();
     }
 
     /// The first prompt that this message takes back, unless that had only been sent too early.
     pub fn rewind_to(&mut self, record: &Object) -> Option<String> {
         let parent = parent_of(record);
         let is_linked = self.names_parents && record.get("uuid").is_present();
-        let index = self.prompts.iter().rposition(|link| is_linked && link.parent == parent)?;
-        let gone = self.prompts.split_off(index);
-        gone.iter().any(|link| link.was_answered).then(|| gone[0].text.clone())
+        let (link, prompt) = self.prompts.take_back(|link| is_linked && link.parent == parent)?;
+        link.was_answered.then_some(prompt)
     }
 }
 

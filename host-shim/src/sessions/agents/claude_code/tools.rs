@@ -7,7 +7,7 @@ use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::text::{last_line, number_after, opening, tagged};
 use crate::sessions::json::{Object, lossy};
 use crate::sessions::paths;
-use plugin_api::{Event, FileAction, FileTouch, Outcome, TEXT_LEFT_OUT, ToolKind};
+use plugin_api::{Event, FileAction, FileTouch, Outcome, ToolKind};
 use std::path::{Path, PathBuf};
 
 const CUT_MARKS: [&str; 4] = [
@@ -49,8 +49,6 @@ pub struct Tools {
     saved_outputs: PathBuf,
     calls: Waiting<Call>,
     jobs: Jobs,
-    /// Background commands that have ended with their output unseen.
-    unseen: Waiting<Event>,
     background_agents: Waiting<()>,
 }
 
@@ -240,10 +238,7 @@ impl Tools {
         }
         // The summary quotes the command first.
         let code = summary.rfind("exit code").and_then(|start| number_after(&summary[start..], "exit code"));
-        if let Some(result) = self.jobs.progress(id, outcome, code, &format!("{TEXT_LEFT_OUT}\n")) {
-            self.unseen.put(id, result.clone());
-            out.events.push(result);
-        }
+        out.events.extend(self.jobs.ended_unseen(id, outcome, code));
     }
 
     fn job_polled(&mut self, job: &str, tool: &str, text: &str, out: &mut Output) {
@@ -257,7 +252,7 @@ impl Tools {
         out.events.extend(match tool {
             // The older tool gives only what is new.
             "BashOutput" => self.jobs.progress(job, outcome, code, &output),
-            _ => self.job_seen(job, |known| Event {
+            _ => self.jobs.shown(job, |known| Event {
                 outcome,
                 exit_code: code.or(known.exit_code),
                 text: output,
@@ -283,19 +278,10 @@ impl Tools {
         if first > 1 {
             text = cuts::without_start(&text);
         }
-        self.job_seen(job, |known| match code {
+        self.jobs.shown(job, |known| match code {
             Some(code) => calls::exited(known, code, text),
             None => Event { text, ..known },
         })
-    }
-
-    /// A job's result anew, now that its output is shown.
-    fn job_seen(&mut self, job: &str, update: impl FnOnce(Event) -> Event) -> Option<Event> {
-        let result = update(self.jobs.take_where(|id, _| id == job).or_else(|| self.unseen.take(job))?);
-        if result.outcome != Outcome::Running && result.text.contains(TEXT_LEFT_OUT) {
-            self.unseen.put(job, Event { text: String::new(), ..result.clone() });
-        }
-        Some(self.jobs.track(job, result))
     }
 }
 

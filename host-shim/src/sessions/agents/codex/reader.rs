@@ -3,6 +3,7 @@
 use super::children::Subagents;
 use super::tools::Tools;
 use crate::sessions::agents::format::{Known, Output, Reader};
+use crate::sessions::agents::kit::prompts::Prompts;
 use crate::sessions::agents::kit::text::tagged;
 use crate::sessions::agents::kit::turn::Turn;
 use crate::sessions::json::{Object, Raw};
@@ -22,7 +23,6 @@ const SILENT_ITEMS: [&str; 9] = [
 ];
 /// An editor puts its context before this heading.
 const REQUEST_HEADING: &str = "## My request for Codex:";
-const REMEMBERED_CHARACTERS: usize = 1000;
 const BOOKKEEPING: [&str; 3] = ["world_state", "token_usage_record", "inter_agent_communication_metadata"];
 /// A fork's copy of its parent is written in one go.
 const COPYING_MS: i64 = 1000;
@@ -37,7 +37,7 @@ pub struct CodexReader {
     tools: Tools,
     subagents: Subagents,
     /// The prompt of each turn that stands, with its record's ordinal.
-    turns: Vec<(Option<i64>, String)>,
+    turns: Prompts<Option<i64>>,
     /// That of the record being read.
     ordinal: Option<i64>,
     /// Whether the turn under way has had its prompt.
@@ -112,11 +112,10 @@ impl CodexReader {
             let kept_until = payload.at(&["history_base", "end_ordinal_exclusive"]).int();
             if meta.id != id {
                 (self.inherited, meta.is_fork) = (true, true);
-            } else if kept_until.is_some() {
-                let kept = self.turns.iter().take_while(|(ordinal, _)| *ordinal < kept_until).count();
-                if kept < self.turns.len() {
-                    self.rewind(kept, out);
-                }
+            } else if kept_until.is_some()
+                && let Some((_, prompt)) = self.turns.take_back(|ordinal| *ordinal >= kept_until)
+            {
+                self.turn.rewind(prompt, out);
             }
             return;
         }
@@ -162,7 +161,8 @@ impl CodexReader {
             }
             "thread_rolled_back" => {
                 let count = payload.get("num_turns").int().and_then(|count| usize::try_from(count).ok());
-                self.rewind(self.turns.len().saturating_sub(count.unwrap_or(1)), out);
+                let gone = self.turns.take_back_last(count.unwrap_or(1));
+                self.turn.rewind(gone.map(|(_, prompt)| prompt).unwrap_or_default(), out);
             }
             "exited_review_mode" => self.review(payload, out),
             "sub_agent_activity" => self.subagents.activity(payload, out),
@@ -245,7 +245,7 @@ impl CodexReader {
     fn prompt(&mut self, text: &str, joins_turn: bool, out: &mut Output) {
         let request = text.rsplit_once(REQUEST_HEADING).map_or(text, |(_, request)| request.trim());
         if !std::mem::replace(&mut self.has_prompt, self.marks_turns) {
-            self.turns.push((self.ordinal, request.chars().take(REMEMBERED_CHARACTERS).collect()));
+            self.turns.push(self.ordinal, request);
         }
         match joins_turn {
             true => self.turn.interject(request.to_owned(), out),
@@ -258,12 +258,6 @@ impl CodexReader {
         if exited.get("review_output").is_present() {
             self.turn.say(exited.get("review_output").source().to_owned(), out);
         }
-    }
-
-    /// Takes back all but this many turns.
-    fn rewind(&mut self, kept: usize, out: &mut Output) {
-        let first = self.turns.drain(kept..).next();
-        self.turn.rewind(first.map(|(_, prompt)| prompt).unwrap_or_default(), out);
     }
 
     fn reply_event(&mut self, text: String, phase: Raw, out: &mut Output) {

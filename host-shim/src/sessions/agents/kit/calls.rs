@@ -3,7 +3,7 @@
 use crate::sessions::agents::format::Output;
 use crate::sessions::json::Object;
 use crate::sessions::limits::{self, MAX_OUTPUT_BYTES};
-use plugin_api::{Event, EventKind, Outcome, ToolKind};
+use plugin_api::{Event, EventKind, Outcome, TEXT_LEFT_OUT, ToolKind};
 use std::collections::VecDeque;
 
 /// A call may never get a result, so only this many wait.
@@ -53,6 +53,7 @@ pub fn started(id: String, tool: &str, tool_kind: ToolKind, arguments: &Object) 
             "description",
             "pattern",
             "file_path",
+            "filePath",
             "notebook_path",
             "path",
             "query",
@@ -126,13 +127,17 @@ pub fn both_streams(stdout: &str, stderr: &str) -> String {
 
 /// Commands that outlived their call, by the id under which the agent polls them.
 #[derive(Default)]
-pub struct Jobs(Waiting<Event>);
+pub struct Jobs {
+    running: Waiting<Event>,
+    /// Those that have ended with some of their output unseen.
+    unseen: Waiting<Event>,
+}
 
 impl Jobs {
     /// Notes the result of a call, which is kept if it is still running.
     pub fn track(&mut self, job: &str, result: Event) -> Event {
         if result.outcome == Outcome::Running {
-            self.0.put(job, result.clone());
+            self.running.put(job, result.clone());
         }
         result
     }
@@ -145,19 +150,35 @@ impl Jobs {
         exit_code: Option<i32>,
         more: &str,
     ) -> Option<Event> {
-        let mut result = self.0.take(job)?;
+        let mut result = self.take_where(|id, _| id == job).or_else(|| self.unseen.take(job))?;
         result.text.push_str(more);
         limits::keep_ends(&mut result.text, MAX_OUTPUT_BYTES);
         Some(self.track(job, Event { outcome, exit_code, ..result }))
     }
 
-    /// The latest job that is wanted, by its id and its result so far.
-    pub fn take_where(&mut self, wanted: impl Fn(&str, &Event) -> bool) -> Option<Event> {
-        self.0.take_where(wanted)
+    /// The job's result when only its end is reported. The agent may yet look at its output.
+    pub fn ended_unseen(&mut self, job: &str, outcome: Outcome, exit_code: Option<i32>) -> Option<Event> {
+        let result = Event { outcome, exit_code, ..self.running.take(job)? };
+        self.unseen.put(job, result.clone());
+        Some(Event { text: both_streams(&result.text, TEXT_LEFT_OUT), ..result })
     }
 
-    /// The id of the job that was last heard of.
+    /// The job's result anew, now that its output is shown from the start.
+    pub fn shown(&mut self, job: &str, update: impl FnOnce(Event) -> Event) -> Option<Event> {
+        let result = update(self.running.take(job).or_else(|| self.unseen.take(job))?);
+        if result.outcome != Outcome::Running && result.text.contains(TEXT_LEFT_OUT) {
+            self.unseen.put(job, result.clone());
+        }
+        Some(self.track(job, result))
+    }
+
+    /// The latest running job that is wanted, by its id and its result so far.
+    pub fn take_where(&mut self, wanted: impl Fn(&str, &Event) -> bool) -> Option<Event> {
+        self.running.take_where(wanted)
+    }
+
+    /// The id of the running job that was last heard of.
     pub fn latest(&self) -> Option<&str> {
-        self.0.0.back().map(|(job, _)| job.as_str())
+        self.running.0.back().map(|(job, _)| job.as_str())
     }
 }

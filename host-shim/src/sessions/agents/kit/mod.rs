@@ -4,6 +4,7 @@ pub mod calls;
 pub mod cuts;
 pub mod folders;
 pub mod patch;
+pub mod prompts;
 pub mod text;
 pub mod turn;
 pub mod workplace;

@@ -66,6 +66,10 @@ impl Turn {
         (self.open, self.reply, self.held) = (true, None, None);
     }
 
+    pub fn is_open(&self) -> bool {
+        self.open
+    }
+
     pub fn has_reply(&self) -> bool {
         self.reply.is_some()
     }

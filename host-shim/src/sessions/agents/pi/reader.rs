@@ -2,6 +2,7 @@
 
 use super::tools::Tools;
 use crate::sessions::agents::format::{Known, Output, Reader};
+use crate::sessions::agents::kit::prompts::Prompts;
 use crate::sessions::agents::kit::turn::Turn;
 use crate::sessions::json::Object;
 use plugin_api::{Event, EventKind, Outcome};
@@ -9,7 +10,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const BOOKKEEPING: [&str; 7] =
     ["model_change", "thinking_level_change", "branch_summary", "custom", "label", "session_info", "usage"];
-const REMEMBERED_CHARACTERS: usize = 1000;
 
 #[derive(Default)]
 pub struct PiReader {
@@ -21,7 +21,7 @@ pub struct PiReader {
     /// The ids of the entries on the way to the newest.
     path: Vec<u64>,
     /// The prompts among them, by their place in it.
-    prompts: Vec<(usize, String)>,
+    prompts: Prompts<usize>,
 }
 
 impl Reader for PiReader {
@@ -81,8 +81,9 @@ impl PiReader {
         let kept = kept.unwrap_or(self.path.len());
         self.path.truncate(kept);
         self.path.push(id);
-        let first_gone = self.prompts.partition_point(|(place, _)| *place < kept);
-        if let Some((_, prompt)) = self.prompts.drain(first_gone..).next() {
+        let has_left = self.prompts.last_key().is_some_and(|place| *place >= kept);
+        if let Some((_, prompt)) = has_left.then(|| self.prompts.take_back(|place| *place >= kept)).flatten()
+        {
             self.turn.rewind(prompt, out);
         }
     }
@@ -94,7 +95,7 @@ impl PiReader {
             "user" => {
                 let prompt = typed(message.get("content").content());
                 if let Some(place) = self.path.len().checked_sub(1) {
-                    self.prompts.push((place, prompt.chars().take(REMEMBERED_CHARACTERS).collect()));
+                    self.prompts.push(place, &prompt);
                 }
                 self.turn.prompt(prompt, out);
             }
