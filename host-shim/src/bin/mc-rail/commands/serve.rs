@@ -113,7 +113,12 @@ fn endpoint(folders: &Folders) -> anyhow::Result<Endpoint> {
 }
 
 fn workers(options: &Options) -> Workers {
-    let named = [("--engine", &options.engine), ("--plugin", &options.plugin)];
+    // A session's process would take a relative path from its own project.
+    let in_full = |name: &String| {
+        Some(std::path::absolute(name).ok().filter(|_| name.contains('/'))?.to_str()?.to_owned())
+    };
+    let plugin = options.plugin.as_ref().map(|name| in_full(name).unwrap_or(name.clone()));
+    let named = [("--engine", &options.engine), ("--plugin", &plugin)];
     let mut flags: Vec<_> =
         named.iter().filter_map(|(flag, value)| Some(format!("{flag}={}", value.as_ref()?))).collect();
     flags.extend(options.no_subagents.then(|| "--no-subagents".into()));

@@ -45,7 +45,7 @@ fn by_rules() -> World {
 
 /// Start and Stop leave the focus on the pane.
 fn focus_prompt(stock: &Terminal) {
-    let row = stock.locate("run complete").1 + 2;
+    let row = stock.locate("[Alt-M]").1 + 2;
     stock.press(&format!("\x1b[<0;9;{row}M\x1b[<0;9;{row}m")).wait_gone("[Enter] start/stop");
 }
 

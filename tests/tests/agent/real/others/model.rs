@@ -9,8 +9,9 @@ pub enum Step {
     /// A shell command that needs no approval.
     Run(&'static str),
     /// One that the person must approve first.
-    #[allow(dead_code)]
     RunIfApproved(&'static str),
+    /// Makes a file with the agent's own tool.
+    Write(&'static str),
     /// The final reply.
     Say(&'static str),
 }
@@ -54,15 +55,16 @@ fn next_step(script: &Script, history: &[Value]) -> Option<Step> {
 }
 
 fn message(number: usize, step: Step, model: &Value) -> Vec<Value> {
+    let call = |name: &str, input: Value| {
+        let block = json!({"type": "tool_use", "id": format!("toolu_{number}"), "name": name, "input": {}});
+        (block, json!({"type": "input_json_delta", "partial_json": input.to_string()}), "tool_use")
+    };
     let (block, delta, ending) = match step {
         Step::Say(text) => {
             (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn")
         }
-        Step::Run(command) | Step::RunIfApproved(command) => (
-            json!({"type": "tool_use", "id": format!("toolu_{number}"), "name": "Bash", "input": {}}),
-            json!({"type": "input_json_delta", "partial_json": json!({"command": command}).to_string()}),
-            "tool_use",
-        ),
+        Step::Run(command) | Step::RunIfApproved(command) => call("Bash", json!({"command": command})),
+        Step::Write(path) => call("Write", json!({"file_path": path, "content": "Notes\n"})),
     };
     let usage = json!({"input_tokens": 100, "output_tokens": 10});
     vec![
@@ -89,6 +91,12 @@ fn response(number: usize, step: Step, history: &[Value]) -> Vec<Value> {
         Step::Run(command) => shell(json!({"cmd": command, "yield_time_ms": 30_000})),
         Step::RunIfApproved(command) => shell(json!({"cmd": command, "yield_time_ms": 30_000,
             "sandbox_permissions": "require_escalated", "justification": "May I?"})),
+        Step::Write(path) => {
+            let patch = format!("*** Begin Patch\n*** Add File: {path}\n+Notes\n*** End Patch\n");
+            let script = format!("text(await tools.apply_patch({}));", json!(patch));
+            let (name, input) = if by_script { ("exec", script) } else { ("apply_patch", patch) };
+            json!({"type": "custom_tool_call", "name": name, "call_id": format!("call_{number}"), "input": input})
+        }
         Step::Say(text) => json!({"type": "message", "id": format!("msg_{number}"), "role": "assistant",
             "phase": "final_answer", "content": [{"type": "output_text", "text": text}]}),
     };

@@ -5,8 +5,10 @@ use crate::real::project;
 use mc_rail_tests::provider::Provider;
 use mc_rail_tests::sandbox::Sandbox;
 use mc_rail_tests::terminal::{Terminal, key};
+use mc_rail_tests::wait_for;
 use serde_json::json;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 const KEY: &str = "made-up-for-a-scripted-model";
 pub const MEND: &str = "sed -i s/100/60/ clock.py";
@@ -74,6 +76,33 @@ impl World {
         terminal.wait_for(ready);
         terminal
     }
+
+    /// The same after `mc-rail setup`, when Codex first asks whether to trust the hooks.
+    pub fn open_with_new_hooks(&self) -> Terminal {
+        if self.agent != Agent::Codex {
+            return self.open();
+        }
+        let terminal = Terminal::program(&self.sandbox, &self.program, &[], 140, 50);
+        terminal.wait_for("2. Trust all");
+        press_until(&terminal, key::DOWN, |screen| screen.contains("› 2. Trust all"));
+        press_until(&terminal, key::ENTER, |screen| !screen.contains("Trust all"));
+        terminal.wait_for("Ask Codex");
+        terminal
+    }
+}
+
+/// Codex drops the keys that come just after it has asked something.
+pub fn press_until(agent: &Terminal, key: &str, has_reacted: impl Fn(&str) -> bool) {
+    let mut pressed: Option<Instant> = None;
+    let describe = || format!("{key:?} to be taken on:\n{}", agent.text());
+    wait_for(describe, || {
+        let is_done = has_reacted(&agent.text());
+        if !is_done && pressed.is_none_or(|then| then.elapsed() > Duration::from_secs(1)) {
+            agent.press(key);
+            pressed = Some(Instant::now());
+        }
+        is_done.then_some(())
+    });
 }
 
 /// Both take keys that come at once for a paste, in which Enter sends nothing.

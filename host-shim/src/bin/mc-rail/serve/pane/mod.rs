@@ -31,8 +31,8 @@ pub struct Pane {
     /// The plugin instance that `lines` are from, and the number of its next entry.
     generation: u64,
     next: u64,
-    /// The time of the primary's last event, if that ended a turn.
-    turn_ended_ms: Option<i64>,
+    /// The kind and time of the primary's last event that makes Mission Control ask.
+    activity: Option<(EventKind, i64)>,
 }
 
 /// A request that is being held.
@@ -40,10 +40,7 @@ pub struct Asking {
     shown: Vec<String>,
     began: Instant,
     deadline: Instant,
-    /// Whether all that was in the logs when it came has been read.
-    is_current: bool,
-    /// Whether the agent has gone on since, so that another request will follow.
-    has_successor: bool,
+    began_ms: i64,
     has_retried: bool,
 }
 
@@ -73,7 +70,7 @@ impl Pane {
         observer.apply(&setup);
         observer.start(StartMode::Once);
         let (names, lines) = Default::default();
-        Pane { setup, observer, stock_log, names, lines, generation: 0, next: 1, turn_ended_ms: None }
+        Pane { setup, observer, stock_log, names, lines, generation: 0, next: 1, activity: None }
     }
 
     /// Whether the session was resumed in another project since.
@@ -98,8 +95,7 @@ impl Pane {
             shown,
             began,
             deadline: began + patience,
-            is_current: false,
-            has_successor: false,
+            began_ms: jiff::Timestamp::now().as_millisecond(),
             has_retried: false,
         }
     }
@@ -112,11 +108,15 @@ impl Pane {
         if self.stock_log.is_stopped() && !was_stopped {
             return Some(Vec::new());
         }
-        while let Some(is_activity) = self.pump().filter(|_| !is_late()) {
-            asking.has_successor |= asking.is_current && is_activity;
-        }
-        asking.is_current = self.observer.is_caught_up();
-        let (status, has_all) = self.fetch();
+        // The plugin's word that it has settled counts only if no event waited for it meanwhile.
+        let (status, has_all) = loop {
+            let fetched = self.fetch();
+            if !self.pump() || is_late() {
+                break fetched;
+            }
+        };
+        // If the agent has gone on since this request, another will follow.
+        let has_successor = self.activity.is_some_and(|(_, time_ms)| time_ms > asking.began_ms);
         let (lacking, since) = self.lines.beyond(&asking.shown);
         let pause = match (status.state, status.error.as_str()) {
             (State::Paused, "") => {
@@ -131,17 +131,18 @@ impl Pane {
             return self.answer(asking);
         }
         let awaits_other_writer = !status.notice.is_empty()
-            && self.turn_ended_ms.is_some_and(|ended| self.lines.last_time_ms() < ended)
+            && self.activity.is_some_and(|(kind, time_ms)| {
+                kind == EventKind::TurnEnded && self.lines.last_time_ms() < time_ms
+            })
             && asking.began.elapsed() < OTHER_WRITER_PATIENCE;
-        let is_complete =
-            status.settled && !awaits_other_writer || asking.has_successor && !lacking.is_empty();
-        if !(asking.is_current && has_all && is_complete || is_late()) {
+        let is_complete = status.settled && !awaits_other_writer || has_successor && !lacking.is_empty();
+        if !(self.observer.is_caught_up() && has_all && is_complete || is_late()) {
             return None;
         }
         let delay = match status.state {
             _ if is_complete || pause.is_some() => None,
             State::Retrying => Some(format!("{}. It is tried again.", status.error.trim_end_matches('.'))),
-            _ if asking.has_successor => None,
+            _ if has_successor => None,
             _ => Some(
                 "The latest entries are still being written. They come with the agent's next step.".into(),
             ),
@@ -158,27 +159,27 @@ impl Pane {
         Some(answer)
     }
 
-    /// `None` if there was no event; else whether one of them makes Mission Control ask.
-    fn pump(&mut self) -> Option<bool> {
-        if self.setup.refresh() {
+    /// Whether the plugin was given anything.
+    fn pump(&mut self) -> bool {
+        use EventKind::*;
+        let is_reconfigured = self.setup.refresh();
+        if is_reconfigured {
             self.observer.apply(&self.setup);
         }
-        let (mut found, mut began_again) = (None, false);
+        let (mut has_events, mut began_again) = (false, false);
         self.observer.pump(|event| {
-            use EventKind::*;
             self.names.observe(event);
-            began_again |= event.kind == Restart;
-            let is_activity = event.is_primary()
-                && matches!(event.kind, UserText | AssistantText | ToolStarted | ToolFinished | TurnEnded);
-            if is_activity {
-                self.turn_ended_ms = (event.kind == TurnEnded).then_some(event.time_ms);
+            (has_events, began_again) = (true, began_again || event.kind == Restart);
+            if event.is_primary()
+                && matches!(event.kind, UserText | AssistantText | ToolStarted | ToolFinished | TurnEnded)
+            {
+                self.activity = Some((event.kind, event.time_ms));
             }
-            found = found.max(Some(is_activity));
         });
         if began_again || self.generation != self.observer.generation() {
             (self.lines, self.generation, self.next) = (Lines::default(), self.observer.generation(), 1);
         }
-        found
+        has_events || is_reconfigured
     }
 
     /// Takes the plugin's new entries. The flag is false while it is still fetching some.
