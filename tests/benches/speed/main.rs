@@ -2,6 +2,7 @@
 //! `cc` and 1.2 GB in the temporary folder.
 
 mod board;
+mod every_turn;
 mod hooks;
 mod large_log;
 mod live;
@@ -15,6 +16,7 @@ type Part = fn() -> Vec<Row>;
 
 const PARTS: &[(&str, Part)] = &[
     ("large-log", large_log::run),
+    ("every-turn", every_turn::run),
     ("latency", live::latency),
     ("idle", live::idle),
     ("hooks", hooks::run),

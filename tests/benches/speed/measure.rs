@@ -63,9 +63,18 @@ pub fn medians<const N: usize>(runs: usize, commands: impl Fn() -> [Command; N])
 
 /// What all of a process's threads have used so far.
 pub fn processor_time(pid: u32) -> Duration {
+    times(pid, 11)
+}
+
+/// The same for the children that this process has waited for, and theirs.
+pub fn children_s_processor_time() -> Duration {
+    times(std::process::id(), 13)
+}
+
+fn times(pid: u32, first_field: usize) -> Duration {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
     // The user's and the system's share, in hundredths of a second, counted from the field after the name.
-    let shares = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+    let shares = stat.rsplit_once(") ").unwrap().1.split(' ').skip(first_field).take(2);
     shares.map(|ticks| Duration::from_millis(10 * ticks.parse::<u64>().unwrap())).sum()
 }
 
