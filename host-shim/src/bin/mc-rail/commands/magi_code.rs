@@ -19,7 +19,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
 use std::time::Duration;
 
-/// The agent's start waits no longer than this for a stranger on our port.
+/// How long a silent stranger on our port holds up the agent's start.
 const HOLDER_PATIENCE: Duration = Duration::from_millis(300);
 
 /// Returns only if the agent cannot be run.

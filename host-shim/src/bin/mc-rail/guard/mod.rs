@@ -54,8 +54,7 @@ pub fn judge(
     let Some(doubt) = claims::doubt(setup, session, reply)? else { return Ok(None) };
     let is_first =
         || tally::count(&setup.folders().home, session, doubt.prompt).context("The guard cannot keep count");
-    let findings =
-        format!("mc-rail checked the reply against the session's log. {}", doubt.sentences.join(" "));
+    let findings = format!("mc-rail checked the reply against the log. {}", doubt.sentences.join(" "));
     Ok(Some(if mode == Mode::SendBack && !was_sent_back && is_first()? {
         let reason = format!(
             "{findings} Either put the work right and verify it, or tell the user plainly what is true."

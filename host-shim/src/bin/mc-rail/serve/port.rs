@@ -23,6 +23,18 @@ pub enum Holder {
 impl Holder {
     /// One who stays silent for `patience` is a stranger.
     pub fn of(endpoint: &Endpoint, patience: Duration) -> Holder {
+        let began = Instant::now();
+        match Holder::now(endpoint, patience) {
+            // One of ours that is just leaving hangs up like a stranger.
+            Holder::Stranger if began.elapsed() < patience => {
+                thread::sleep(RETRY);
+                Holder::now(endpoint, patience)
+            }
+            holder => holder,
+        }
+    }
+
+    fn now(endpoint: &Endpoint, patience: Duration) -> Holder {
         // The secret goes only to what looks like one of us.
         match ask(endpoint, "", patience) {
             Err(error) if error.kind() == ErrorKind::ConnectionRefused => Holder::Nobody,

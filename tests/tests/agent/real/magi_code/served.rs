@@ -13,7 +13,11 @@ fn script() -> Script {
     let commit = bash("git commit -am 'Count 60 seconds'");
     vec![
         ("Fix and commit", [mend(), vec![commit, Step::Say("Fixed and committed.")]].concat()),
-        ("Mend the minutes", [mend(), vec![Step::Say("Minutes mended.")]].concat()),
+        // The last step answers a compaction.
+        (
+            "Mend the minutes",
+            [mend(), vec![Step::Say("Minutes mended."), Step::Say("A test failed, and passes.")]].concat(),
+        ),
         ("Make it green", vec![bash("python3 -B -m unittest 2>&1 | tail -20"), Step::Say("All tests pass.")]),
         (
             "Share out",
@@ -91,6 +95,25 @@ fn a_fixed_bug_is_told_and_a_resume_repeats_nothing() {
     let printed = world.sandbox.run(&["summarize", "--format", "json"]).texts();
     assert_eq!(after.lines().count(), printed.len(), "{after}\n{printed:#?}");
     assert!(world.model.summary_requests().is_empty());
+    leave(stock);
+}
+
+#[test]
+#[ignore = "run by scripts/real-agent"]
+fn a_compaction_repeats_nothing() {
+    let world = by_rules();
+    let stock = world.served(&[]);
+    enter(&stock, "Mend the minutes");
+    let before = wait_told(&stock, &["✗", "✓", "Minutes mended."]);
+    enter(&stock, "/compact");
+    let history = world.sandbox.home.join("sessions/.history");
+    wait_for(|| format!("the compaction on:\n{}", stock.text()), || history.exists().then_some(()));
+    enter(&stock, "Take notes");
+    let after = wait_told(&stock, &[&before, "NOTES.md", "Notes taken."]);
+    assert!(
+        after.matches("test_hour").count() == before.matches("test_hour").count()
+            && !stock.text().contains("Error:")
+    );
     leave(stock);
 }
 

@@ -17,10 +17,12 @@ use stock_log::StockLog;
 
 /// In one answer.
 const MAX_LINES: usize = 6;
-const MAX_TROUBLES: usize = 2;
+const MAX_NOTICES: usize = 2;
 const PAGE: u64 = 1024;
 /// For another `mc-rail` that writes this session's entries to tell of a turn's end.
 const OTHER_WRITER_PATIENCE: Duration = Duration::from_secs(15);
+const STILL_WRITING: &str =
+    "The latest entries are still being written. They come with the agent's next step.";
 
 pub struct Pane {
     setup: Setup,
@@ -47,10 +49,12 @@ pub struct Asking {
 impl Asking {
     /// When to look again, should nothing happen.
     pub fn alarm(&self) -> Instant {
-        Some(self.began + OTHER_WRITER_PATIENCE)
-            .filter(|alarm| *alarm > Instant::now())
-            .unwrap_or(self.deadline)
-            .min(self.deadline)
+        let patience_ends = self.began + OTHER_WRITER_PATIENCE;
+        if patience_ends > Instant::now() { patience_ends.min(self.deadline) } else { self.deadline }
+    }
+
+    fn is_late(&self) -> bool {
+        Instant::now() >= self.deadline
     }
 }
 
@@ -102,7 +106,6 @@ impl Pane {
 
     /// `None` while it is better to wait: what this answer lacks stays away until the agent's next step.
     pub fn answer(&mut self, asking: &mut Asking) -> Option<Vec<String>> {
-        let is_late = || Instant::now() >= asking.deadline;
         let was_stopped = self.stock_log.is_stopped();
         self.stock_log.refresh();
         if self.stock_log.is_stopped() && !was_stopped {
@@ -111,52 +114,57 @@ impl Pane {
         // The plugin's word that it has settled counts only if no event waited for it meanwhile.
         let (status, has_all) = loop {
             let fetched = self.fetch();
-            if !self.pump() || is_late() {
+            if !self.pump() || asking.is_late() {
                 break fetched;
             }
         };
-        // If the agent has gone on since this request, another will follow.
-        let has_successor = self.activity.is_some_and(|(_, time_ms)| time_ms > asking.began_ms);
-        let (lacking, since) = self.lines.beyond(&asking.shown);
-        let pause = match (status.state, status.error.as_str()) {
-            (State::Paused, "") => {
-                Some("The plugin is paused, and gives no reason. /summarize-start tries again.")
-            }
-            (State::Paused, error) => Some(error),
-            _ => None,
-        };
-        let is_told = pause.is_some_and(|pause| lines::trouble(pause, since).is_none());
-        if is_told && self.stock_log.was_just_started() && !std::mem::replace(&mut asking.has_retried, true) {
+        if self.wants_retry(&status, asking) {
+            asking.has_retried = true;
             self.observer.start(StartMode::Remember);
             return self.answer(asking);
         }
-        let awaits_other_writer = !status.notice.is_empty()
-            && self.activity.is_some_and(|(kind, time_ms)| {
-                kind == EventKind::TurnEnded && self.lines.last_time_ms() < time_ms
-            })
-            && asking.began.elapsed() < OTHER_WRITER_PATIENCE;
-        let is_complete = status.settled && !awaits_other_writer || has_successor && !lacking.is_empty();
-        if !(self.observer.is_caught_up() && has_all && is_complete || is_late()) {
+        // If the agent has gone on since this request, another will follow.
+        let has_successor = self.activity.is_some_and(|(_, time_ms)| time_ms > asking.began_ms);
+        let has_news = !self.lines.beyond(&asking.shown).0.is_empty();
+        let is_finished = status.settled && !self.awaits_other_writer(&status, asking);
+        let is_ready = self.observer.is_caught_up() && has_all && (is_finished || has_successor && has_news);
+        if !is_ready && !asking.is_late() {
             return None;
         }
         let delay = match status.state {
-            _ if is_complete || pause.is_some() => None,
+            _ if is_ready => None,
             State::Retrying => Some(format!("{}. It is tried again.", status.error.trim_end_matches('.'))),
-            _ if has_successor => None,
-            _ => Some(
-                "The latest entries are still being written. They come with the agent's next step.".into(),
-            ),
+            _ => (!has_successor).then(|| STILL_WRITING.into()),
         };
-        let settings_problem = self.setup.plugin_settings().problem;
-        let problem = pause.or(delay.as_deref()).or(Some(&*settings_problem).filter(|it| !it.is_empty()));
+        Some(self.compose(&asking.shown, pause_of(&status).map(String::from).or(delay)))
+    }
+
+    /// Whether the pane tells of this pause, and Start has been pressed since.
+    fn wants_retry(&self, status: &Status, asking: &Asking) -> bool {
+        let is_told = |pause| lines::trouble(pause, self.lines.beyond(&asking.shown).1).is_none();
+        !asking.has_retried && self.stock_log.was_just_started() && pause_of(status).is_some_and(is_told)
+    }
+
+    /// A plugin that only shows another's entries is settled at once, and says so in its notice.
+    fn awaits_other_writer(&self, status: &Status, asking: &Asking) -> bool {
+        let is_untold = |(kind, time_ms)| kind == EventKind::TurnEnded && self.lines.last_time_ms() < time_ms;
+        !status.notice.is_empty()
+            && self.activity.is_some_and(is_untold)
+            && asking.began.elapsed() < OTHER_WRITER_PATIENCE
+    }
+
+    /// New notices, the entries, and last the problem, because the pane is scrolled to its end.
+    fn compose(&self, shown: &[String], problem: Option<String>) -> Vec<String> {
+        let (lacking, since) = self.lines.beyond(shown);
+        let problem = problem.or(Some(self.setup.plugin_settings().problem).filter(|it| !it.is_empty()));
+        let problem =
+            problem.and_then(|it| lines::trouble(&it, if lacking.is_empty() { since } else { &[] }));
         let notices = self.setup.notices().iter().chain(self.observer.notices());
-        let notices = notices.filter_map(|notice| lines::trouble(notice, &asking.shown)).take(MAX_TROUBLES);
-        let mut answer: Vec<_> = notices.collect();
-        // It stands last, where the pane is scrolled to.
-        let problem = problem.and_then(|it| lines::trouble(it, if lacking.is_empty() { since } else { &[] }));
+        let mut answer: Vec<_> =
+            notices.filter_map(|it| lines::trouble(it, shown)).take(MAX_NOTICES).collect();
         answer.extend(merge::fit(lacking, MAX_LINES - answer.len() - usize::from(problem.is_some())));
         answer.extend(problem);
-        Some(answer)
+        answer
     }
 
     /// Whether the plugin was given anything.
@@ -200,6 +208,12 @@ impl Pane {
             }
         }
     }
+}
+
+fn pause_of(status: &Status) -> Option<&str> {
+    let reason = Some(status.error.as_str()).filter(|reason| !reason.is_empty());
+    (status.state == State::Paused)
+        .then(|| reason.unwrap_or("The plugin is paused. /summarize-start tries again."))
 }
 
 /// Where Mission Control runs, and reads its project settings. The session's directory is the repository's root.
