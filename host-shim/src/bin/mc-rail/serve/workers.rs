@@ -16,8 +16,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 const MAX_WORKERS: usize = 64;
-/// Mission Control gives up after 60 seconds.
-const PATIENCE: Duration = Duration::from_secs(50);
+/// Mission Control gives up after 60 seconds, and a socket's timer can be some seconds late.
+const PATIENCE: Duration = Duration::from_secs(45);
 const GRACE: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
