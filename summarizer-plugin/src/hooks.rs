@@ -1,7 +1,8 @@
 //! The plugin as the host sees it.
 
 use crate::observer::{self, Mailbox, Message};
-use plugin_api::{Event, Flow, Host, Plugin, Range, Session, Settings, StartMode, View};
+use crate::tracker::{Audience, Tracker};
+use plugin_api::{Event, EventKind, Findings, Flow, Host, Plugin, Range, Session, Settings, StartMode, View};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -9,10 +10,22 @@ use std::time::Duration;
 /// A disk that hangs must not keep the host from leaving.
 const LAST_SAVE: Duration = Duration::from_millis(500);
 
-pub struct Summarizer {
-    mailbox: Arc<Mailbox>,
-    /// Disconnects when the worker has ended.
-    worker: Receiver<()>,
+pub enum Summarizer {
+    Whole {
+        mailbox: Arc<Mailbox>,
+        /// Disconnects when the worker has ended.
+        worker: Receiver<()>,
+    },
+    /// The brief touches neither disk nor network, so it needs no worker.
+    BriefOnly(Box<Tracker>),
+}
+
+impl Summarizer {
+    fn post(&self, message: Message) {
+        if let Summarizer::Whole { mailbox, .. } = self {
+            mailbox.post(message);
+        }
+    }
 }
 
 impl Plugin for Summarizer {
@@ -24,33 +37,55 @@ impl Plugin for Summarizer {
             observer::run(host, &shared, session, settings);
             drop(alive);
         });
-        Summarizer { mailbox, worker }
+        Summarizer::Whole { mailbox, worker }
+    }
+
+    fn create_for_brief(_: Host, session: Session, _: Settings) -> Self {
+        Summarizer::BriefOnly(Box::new(Tracker::new(&session.directory.to_string_lossy(), Audience::Nobody)))
     }
 
     fn observe(&mut self, event: Event) -> Flow {
-        self.mailbox.offer(event)
+        match (self, event.kind) {
+            (Summarizer::Whole { mailbox, .. }, _) => return mailbox.offer(event),
+            (Summarizer::BriefOnly(tracker), EventKind::Restart) => **tracker = tracker.afresh(),
+            (Summarizer::BriefOnly(tracker), EventKind::InputEnded) => tracker.close_all(),
+            (Summarizer::BriefOnly(tracker), _) => tracker.observe(&event, &mut Vec::new()),
+        }
+        Flow::Taken
     }
 
     fn start(&mut self, mode: StartMode) {
-        self.mailbox.post(Message::Start(mode));
+        self.post(Message::Start(mode));
     }
 
     fn stop(&mut self) {
-        self.mailbox.post(Message::Stop);
+        self.post(Message::Stop);
     }
 
     fn configure(&mut self, settings: Settings) {
-        self.mailbox.post(Message::Configure(settings));
+        self.post(Message::Configure(settings));
     }
 
     fn render(&mut self, range: Range) -> View {
-        self.mailbox.view(range)
+        match self {
+            Summarizer::Whole { mailbox, .. } => mailbox.view(range),
+            Summarizer::BriefOnly(_) => View::of(&[], range),
+        }
+    }
+
+    fn brief(&mut self) -> Option<Findings> {
+        Some(match self {
+            Summarizer::Whole { mailbox, .. } => mailbox.findings(),
+            Summarizer::BriefOnly(tracker) => tracker.findings(),
+        })
     }
 }
 
 impl Drop for Summarizer {
     fn drop(&mut self) {
-        self.mailbox.post(Message::Quit);
-        let _ = self.worker.recv_timeout(LAST_SAVE);
+        if let Summarizer::Whole { mailbox, worker } = self {
+            mailbox.post(Message::Quit);
+            let _ = worker.recv_timeout(LAST_SAVE);
+        }
     }
 }

@@ -5,7 +5,11 @@
 //! - `hooks`: what the host calls. They only pass messages and copy the view.
 //! - `observer`: the worker that turns events into saved entries.
 //! - `model`, `config`, `provider`: the model engine, its settings and its routes.
-//! - `facts`: what really happened, by rules. Their wording is the rules engine.
+//! - `tracker`: events in; notes and the brief out.
+//! - `wording`: all the English. Its notes are the rules engine's entries.
+//! - `standing`: where the work stands, and which claims it bears out.
+//! - `facts`: what the log shows, as data.
+//! - `shell`, `runners`: what a command does, and what a test runner's output says.
 //! - `store`: the summary log and its locks.
 
 mod config;
@@ -14,7 +18,14 @@ mod hooks;
 mod model;
 mod observer;
 mod provider;
+mod runners;
+#[cfg(test)]
+mod scenes;
+mod shell;
+mod standing;
 mod store;
+mod tracker;
+mod wording;
 
 plugin_api::export_plugin!(hooks::Summarizer);
 

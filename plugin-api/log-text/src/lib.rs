@@ -3,7 +3,6 @@
 #![doc(hidden)]
 
 mod excerpt;
-pub mod gist;
 mod paths;
 pub mod pattern;
 mod redact;
@@ -12,4 +11,4 @@ mod reply;
 pub use excerpt::{clip, excerpt, plain};
 pub use paths::is_code;
 pub use redact::{redact, remember};
-pub use reply::Reply;
+pub use reply::{Block, Reply, Sentence};

@@ -1,41 +1,83 @@
-//! The line of some output that says what went wrong.
+//! The line of some output that says what went wrong. All that is returned is redacted.
 
-use super::text::{excerpt, pattern};
-use log_text::redact;
-use std::borrow::Cow;
+use crate::runners::unlabelled;
+use log_text::{excerpt, pattern, redact};
+use plugin_api::TEXT_LEFT_OUT;
 
 const DETAIL_CHARACTERS: usize = 140;
+const OBSTACLE_CHARACTERS: usize = 80;
 const LAST_LINES: usize = 8;
+const LAST_BYTES: usize = 16 << 10;
+const MAX_OBSTACLES: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    /// Only a compiler prints the like.
+    Sure,
+    /// Any program may log it.
+    Likely,
+}
 
 /// The first error from a compiler, or from loading the code.
-pub fn build_error(output: &str) -> Option<String> {
-    let errors = pattern!(
-        r"^error(\[E\d+\])?: \S.*",
-        r"^\S+\.go:\d+:\d+: .*",
+pub fn build_error(output: &str, certainty: Certainty) -> Option<String> {
+    let sure = pattern!(
+        r"^error\[E\d+\]: \S.*",
+        r"^error: \S.*\n\s*--> ",
+        r"^error: could not compile .*",
+        r"^(vet: )?\S+\.go:\d+:\d+: .*",
         r"^\S+:\d+(:\d+)?:? (- )?(fatal )?error\b.*",
         r"^.*\berror (TS|CS|FS|MSB|NU)\d+.*",
-        r"^(E?\s+)?(SyntaxError|IndentationError|ImportError|ModuleNotFoundError|RollupError)\b:? \S.*",
-        r"^\s*\S+\.rb:\d+: syntax error.*",
-        r"^Error: (Failed to (parse|load|resolve)|Transform failed).*",
-        r"^\*\* \([\w.]+\) .*",
         r"^(\[ERROR\] )?\S+\.(java|kt|scala):\[\d+,\d+\] .*",
         r"^e: \S+\.kts?\b.*",
-        r"^.*(cannot load such file|PHP (Parse|Fatal) error|Cannot find (module|package) |undefined reference to).*",
+        r"^\*\* \((Syntax|Compile|TokenMissing)Error\) .*",
+        r"^.*(PHP Parse error|Uncaught ParseError|undefined reference to).*",
     );
-    let is_closing_remark = pattern!(
-        r"^error: (test failed|\d+ targets? failed|test run failed|[Rr]ecipe|script|doctest failed|no such command|failed to push|pathspec)"
-    );
-    errors
-        .find_iter(output)
-        .map(|line| line.as_str())
-        .find(|line| !is_closing_remark.is_match(line))
-        .map(|line| excerpt(line.trim_start_matches("E  ").trim_start_matches("[ERROR] "), DETAIL_CHARACTERS))
+    let likely = || {
+        let errors = pattern!(
+            r"^error: \S.*",
+            r"^(E?\s+)?(SyntaxError|IndentationError|ImportError|ModuleNotFoundError|RollupError)\b:? \S.*",
+            r"^\s*\S+\.rb:\d+: syntax error.*",
+            r"^Error: (Failed to (parse|load|resolve)|Transform failed).*",
+            r"^\*\* \([\w.]+\) .*",
+            r"^.*(cannot load such file|PHP Fatal error|Cannot find (module|package) ).*",
+        );
+        let is_closing_remark = pattern!(
+            r"^error: (test failed|\d+ targets? failed|test run failed|[Rr]ecipe|script|doctest failed|no such command|failed to push|pathspec)"
+        );
+        errors.find_iter(output).find(|line| !is_closing_remark.is_match(line.as_str()))
+    };
+    let line = sure
+        .find(output)
+        .or_else(|| (certainty == Certainty::Likely).then(likely)?)?
+        .as_str()
+        .lines()
+        .next()?;
+    Some(excerpt(line.trim_start_matches("E  ").trim_start_matches("[ERROR] "), DETAIL_CHARACTERS))
 }
 
 /// Whether the errors are a linter's opinions, which look like a compiler's but stop no build.
 pub fn is_lint_finding(output: &str) -> bool {
-    let finding = pattern!(r"^\S+\.go:\d+:\d+: .* \([a-z0-9]+\)$", r"= note: `-D [\w:-]+` implied by");
-    finding.is_match(output) && !output.contains("(typecheck)") && !output.contains("error[E")
+    let finding = pattern!(
+        r"^\S+\.go:\d+:\d+: .* \([a-z0-9]+\)$",
+        r"= note: `-D [\w:-]+` implied by",
+        r"^\S+\.pyi?:\d+:\d+: [A-Z]+\d+ ",
+        r"^(Found [1-9]\d* errors?\.|[1-9]\d* issues:)$",
+        r"^✖ \d+ problems? \([1-9]\d* errors?",
+        r"^\d+ files? inspected, [1-9]\d* offenses?",
+    );
+    finding.is_match(output)
+        && !output.contains("typecheck)")
+        && !output.contains("* typecheck")
+        && !output.contains("error[E")
+}
+
+pub fn is_type_error(output: &str) -> bool {
+    pattern!(
+        r"\berror TS\d+",
+        r"^Found [1-9]\d* errors? in \d+ files?",
+        r"^[1-9]\d* errors?, \d+ warnings?, \d+ informations?"
+    )
+    .is_match(output)
 }
 
 /// Why a program could not even start.
@@ -43,9 +85,33 @@ pub fn launch_error(output: &str) -> Option<String> {
     let errors = pattern!(
         r"^.*(command not found|: not found$|No module named '?(pytest|unittest|tox|nox)\b|Missing script|No rule to make target).*",
         r"^.*(no such command|does not contain recipe|no test specified|could not find `Cargo\.toml`|cannot find main module).*",
-        r"^.*\bcd:.*([Nn]o such file|can't cd).*",
+        r"^.*(\bcd:.*([Nn]o such file|can't cd)|Script not found|no task \S+ found|Failed to spawn|are not trusted).*",
+        r"^(\S*sh(: line \d+)?|zsh:\d+): (no such file or directory|no matches found|\S+: (No such file|Permission denied)).*",
+        r"^.*([Uu]nrecognized|[Uu]nknown|[Ii]nvalid|[Uu]nexpected|[Ii]llegal) (sub)?(command|option|flag|argument)s?\b.*",
+        r"^(flag provided but not defined|ERROR: (file or directory )?not found|go: unsupported|no Go files in|stat .*directory not found).*",
+        r"^error: (no (test|bin) target named|package ID specification).*",
     );
     errors.find(output).map(|line| excerpt(line.as_str(), DETAIL_CHARACTERS))
+}
+
+/// How a sandbox or the platform stopped a program, once for each line that tells of it.
+pub fn obstacles(output: &str) -> Vec<String> {
+    let obstacle = pattern!(
+        r"^.*((bind|listen|socket|connect|dial)\b.*|[Cc]ache.*|\[Errno 1\] )[Oo]peration not permitted",
+        r"^.*(listen EPERM|[Ee]xec format error|Cannot connect to the Docker daemon|[Rr]ead-only file system|sandbox-exec: .*|bwrap: .*)",
+        r"^.*(failed to initialize build cache|\.(cargo|gradle|m2)/.*([Pp]ermission denied|not permitted))",
+    );
+    // The cause comes last, after a chain of contexts.
+    let ending = |line: &str| {
+        let line = redact(line);
+        let mut endings =
+            [0].into_iter().chain(line.match_indices(": ").map(|(at, _)| at + 2)).map(|at| &line[at..]);
+        excerpt(
+            endings.find(|ending| ending.len() <= OBSTACLE_CHARACTERS).unwrap_or(&line),
+            DETAIL_CHARACTERS,
+        )
+    };
+    obstacle.find_iter(output).take(MAX_OBSTACLES).map(|line| ending(line.as_str())).collect()
 }
 
 /// Whether a task runner says that its task failed, which shows even through a pipe.
@@ -59,6 +125,20 @@ pub fn task_failed(output: &str) -> bool {
     closing.is_match(output)
 }
 
+/// The names of the tasks that are said to have failed.
+pub fn failed_tasks(output: &str) -> Vec<&str> {
+    let named = pattern!(
+        r"^g?make(?:\[\d+\])?: \*\*\* \[(?:.*: )?([^\]\n]+)\] Error \d+$",
+        r"^npm (?:ERR!|error) Lifecycle script `([^`\n]+)`",
+        r"^\[([^\]\n]+)\] ERROR task failed",
+        r#"^error:? (?:[Rr]ecipe|script) [`"]([^`"\n]+)[`"]"#,
+    );
+    named
+        .captures_iter(output)
+        .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()))
+        .collect()
+}
+
 /// The best guess at the cause of any failure.
 pub fn cause(output: &str) -> String {
     let output = unlabelled(output);
@@ -68,12 +148,11 @@ pub fn cause(output: &str) -> String {
             r"^\s*\S+:\d+:\d+:? .*"
         );
         // A line can be part of a key block, which is recognized only as a whole.
-        let output = redact(&output);
-        let says_why = |line: &&str| {
-            line.contains(char::is_alphabetic) && !line.contains("left out …]") && !task_failed(line)
-        };
+        let output = redact(&output[output.ceil_char_boundary(output.len().saturating_sub(LAST_BYTES))..]);
+        let says_why =
+            |line: &&str| line.contains(char::is_alphabetic) && *line != TEXT_LEFT_OUT && !task_failed(line);
         let trouble = pattern!(
-            r"(?i)\b(error|fail\w*|fatal|cannot|can't|could not|unable|denied|refused|invalid|missing|not|no such)\b"
+            r"(?i)\b(errors?|fail\w*|fatal|cannot|can't|could not|unable|denied|refused|invalid|missing|not|no such)\b"
         );
         let mut last_lines = output.lines().rev().filter(says_why).take(LAST_LINES);
         // A task runner mixes several tasks' lines, so its last one may be a sound task's.
@@ -81,13 +160,10 @@ pub fn cause(output: &str) -> String {
         let named = errors.find_iter(&output).map(|line| line.as_str()).find(says_why);
         let line = named.or_else(|| last_lines.find(|line| trouble.is_match(line))).or(last);
         // Hooks often answer in JSON, whose line breaks are escaped.
-        excerpt(&line.unwrap_or_default().replace("\\n", " "), DETAIL_CHARACTERS)
+        excerpt(&line.unwrap_or_default().replace("\\n", " ").replace('━', ""), DETAIL_CHARACTERS)
     };
-    launch_error(&output).or_else(|| build_error(&output)).unwrap_or_else(named)
-}
-
-/// Without the label that a task runner or `grep -n` puts before each line.
-pub fn unlabelled(output: &str) -> Cow<'_, str> {
-    pattern!(r"^(\[[\w:./@-]+\] |[\w@/.-]+:test[\w:-]*: |[\w@/.-]+ test[\w:-]*: |[\w.-]+-\d+ +\| |\d+:)")
-        .replace_all(output, "")
+    build_error(&output, Certainty::Sure)
+        .or_else(|| launch_error(&output))
+        .or_else(|| build_error(&output, Certainty::Likely))
+        .unwrap_or_else(named)
 }

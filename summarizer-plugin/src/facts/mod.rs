@@ -1,22 +1,30 @@
-//! What really happened, derived from events by rules.
+//! What a log shows, as data. No sentence is made here, and the same events always give the same facts.
 //!
-//! `shell` understands a command; `testing`, `commits`, `publishing` and `problems` read its output;
-//! `gist` and `claims` read the agent's words. `tracker` holds the state between events. The same
-//! events always give the same facts: groups close on an event, never on a timer.
+//! `reader` turns events into facts. For a shell call it asks `changes`, `tests`, `checks`, `commits`,
+//! `publishing` and `ci`. `claims` reads what the agent says of all these.
 
-mod claims;
+mod changes;
+mod checks;
+mod ci;
+pub mod claims;
 mod commits;
 mod diagnostics;
-mod edits;
 mod fact;
-mod problems;
+mod mentions;
+mod moment;
 mod publishing;
-mod shell;
-mod testing;
-mod text;
-mod tracker;
-mod work;
+mod reader;
+mod shell_call;
+mod site;
+mod tests;
 
-pub use claims::{claims_commit, claims_passing_tests};
-pub use fact::{Fact, FactKind, Standing, Urgency};
-pub use tracker::{Audience, Tracker};
+pub use changes::{Change, ChangeKind};
+pub use checks::{Check, CheckResult};
+pub use ci::{CiReport, Job, JobState};
+pub use commits::Commit;
+pub use fact::{Fact, Refusal, Unseen};
+pub use mentions::Mentions;
+pub use moment::Moment;
+pub use publishing::{Act, Publication, PushedRef};
+pub use reader::Reader;
+pub use tests::{Breakage, Gap, Proof, Scope, Suite, Target, TestRun, Verdict, Void};

@@ -1,125 +1,236 @@
 //! Pushes, pull requests and releases.
 
 use super::diagnostics::{cause, task_failed};
-use super::shell::{Role, Run, StepStatus};
-use super::text::{excerpt, listing, pattern, with_detail};
-use plugin_api::EntryKind;
+use crate::shell::{Reach, Role, Run, StepStatus};
+use log_text::{excerpt, pattern};
 
-pub fn publications(run: &Run) -> Vec<(EntryKind, String)> {
-    let mut found = Vec::new();
-    for (index, step) in run.steps.iter().enumerate() {
-        let result = match step.role {
-            Role::Push => push(run, index),
-            Role::OpenPullRequest => open_pull_request(run, index),
-            Role::MergePullRequest => by_status(run, index, "Merging the pull request failed", || {
-                let number = step.command.arguments().find(|word| word.parse::<u32>().is_ok());
-                let name =
-                    number.map_or("the pull request".into(), |number| format!("pull request #{number}"));
-                if step.command.has(&["--auto"]) {
-                    format!("Set {name} to merge once its checks pass")
-                } else {
-                    format!("Merged {name}")
-                }
-            }),
-            Role::Release => {
-                let command = excerpt(&step.command.label(), 60);
-                let what = pattern!(
-                    r"^\+ (\S+@\d\S*)$",
-                    r"^\s*Published (\S+ v\S+)",
-                    r"(https://\S+/releases/tag/\S+)"
-                )
-                .captures(&run.output);
-                let what = what.and_then(|found| {
-                    found.iter().skip(1).flatten().next().map(|name| excerpt(name.as_str(), 120))
-                });
-                by_status(run, index, &format!("Release failed ({command})"), || {
-                    what.map_or(format!("Ran the release step ({command})"), |what| {
-                        format!("Released {what}")
-                    })
-                })
+const NAME_CHARACTERS: usize = 80;
+const MAX_REFS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Act {
+    Push,
+    OpenPullRequest,
+    MergePullRequest,
+    Release,
+}
+
+/// A text is empty where the log does not show it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Publication {
+    Pushed {
+        refs: Vec<PushedRef>,
+        remote: String,
+        is_forced: bool,
+    },
+    /// The remote had it all already.
+    UpToDate,
+    RefsDeleted {
+        names: Vec<String>,
+        remote: String,
+    },
+    PullRequest {
+        number: Option<u32>,
+        title: String,
+        address: String,
+    },
+    Merged {
+        number: Option<u32>,
+        is_deferred: bool,
+    },
+    Released {
+        command: String,
+        name: String,
+    },
+    /// The remote said no to this ref.
+    Rejected {
+        name: String,
+        cause: String,
+    },
+    Failed {
+        act: Act,
+        command: String,
+        cause: String,
+    },
+    Unknown(Act),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PushedRef {
+    Updated(String),
+    NewBranch(String),
+    NewTag(String),
+}
+
+impl Publication {
+    pub fn act(&self) -> Act {
+        match self {
+            Self::Pushed { .. } | Self::UpToDate | Self::RefsDeleted { .. } | Self::Rejected { .. } => {
+                Act::Push
             }
-            _ => None,
-        };
-        found.extend(result.filter(|result| !found.contains(result)));
+            Self::PullRequest { .. } => Act::OpenPullRequest,
+            Self::Merged { .. } => Act::MergePullRequest,
+            Self::Released { .. } => Act::Release,
+            Self::Failed { act, .. } | Self::Unknown(act) => *act,
+        }
     }
-    found
+
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::Rejected { .. } | Self::Failed { .. })
+    }
 }
 
-fn by_status(
-    run: &Run,
-    index: usize,
-    failure: &str,
-    success: impl FnOnce() -> String,
-) -> Option<(EntryKind, String)> {
+pub fn publications(run: &Run, index: usize) -> Vec<Publication> {
+    let (command, output) = (&run.steps[index].command, run.output());
+    vec![match run.steps[index].role {
+        Role::Push => return push(run, index),
+        Role::OpenPullRequest => {
+            let title = excerpt(command.value_of(&["--title", "-t"]).unwrap_or_default(), 120);
+            let address = pattern!(r"^\s*(https?://\S+/(?:pull|merge_requests)/(\d+))$").captures(output);
+            match address.map(|found| found.extract::<2>().1).filter(|_| !output.contains("already exists")) {
+                Some([address, number]) => Publication::PullRequest {
+                    number: number.parse().ok(),
+                    title,
+                    address: excerpt(address, 160),
+                },
+                None => by_status(
+                    run,
+                    index,
+                    Act::OpenPullRequest,
+                    Publication::PullRequest { number: None, title, address: String::new() },
+                ),
+            }
+        }
+        Role::MergePullRequest => {
+            let number = command.arguments().find_map(|word| word.parse().ok());
+            by_status(
+                run,
+                index,
+                Act::MergePullRequest,
+                Publication::Merged { number, is_deferred: command.has(&["--auto"]) },
+            )
+        }
+        Role::Release => {
+            let named =
+                pattern!(r"^\+ (\S+@\d\S*)$", r"^\s*Published (\S+ v\S+)", r"(https://\S+/releases/tag/\S+)")
+                    .captures(output);
+            let name =
+                named.and_then(|found| Some(excerpt(found.iter().skip(1).flatten().next()?.as_str(), 120)));
+            by_status(
+                run,
+                index,
+                Act::Release,
+                Publication::Released {
+                    command: excerpt(&command.label(), 60),
+                    name: name.unwrap_or_default(),
+                },
+            )
+        }
+        _ => return Vec::new(),
+    }]
+}
+
+/// Whether a push went to another machine, which no throwaway repository's does.
+pub fn reached_a_server(output: &str) -> bool {
+    pattern!(r"^To (https?://|ssh://|[\w@.-]+\.\w+:)")
+        .find(output)
+        .is_some_and(|to| !output[to.end()..].starts_with(['1', 'l']))
+}
+
+fn by_status(run: &Run, index: usize, act: Act, success: Publication) -> Publication {
+    let (command, output) = (&run.steps[index].command, run.output());
     let complains = || {
-        task_failed(&run.output)
-            || pattern!(r"^(error|fatal|npm (ERR!|error)|GraphQL|HTTP \d+)\b|failed:").is_match(&run.output)
+        task_failed(output)
+            || pattern!(r"^(error|fatal|FAILED|npm (ERR!|error)|GraphQL|HTTP \d+)\b|failed:").is_match(output)
     };
-    let is_alone = run.steps.iter().filter(|step| step.role.has_result()).count() == 1;
+    let is_last_with_result = || run.steps[index + 1..].iter().all(|step| !step.role.has_result());
+    let failure =
+        || Publication::Failed { act, command: excerpt(&command.label(), 60), cause: cause(output) };
     match run.status(index) {
-        StepStatus::Succeeded => Some((EntryKind::Published, success())),
-        StepStatus::Failed(_) => Some((EntryKind::Failure, with_detail(failure, &cause(&run.output)))),
-        _ if is_alone && complains() => Some((EntryKind::Failure, with_detail(failure, &cause(&run.output)))),
-        _ => None,
+        StepStatus::Succeeded if !(command.is_relayed && complains()) => success,
+        StepStatus::Failed(_) => failure(),
+        _ if run.reach(index) == Reach::Ran
+            && run.steps[..index].iter().all(|step| !step.role.has_result())
+            && is_last_with_result()
+            && complains() =>
+        {
+            failure()
+        }
+        _ => Publication::Unknown(act),
     }
 }
 
-fn push(run: &Run, index: usize) -> Option<(EntryKind, String)> {
-    let output = &*run.output;
-    if let Some(found) = pattern!(r"^ ! \[(?:remote )?rejected\]\s+\S+ -> (\S+) \((.*)\)").captures(output) {
-        return Some((
-            EntryKind::Failure,
-            excerpt(&format!("Push to {} was rejected: {}", &found[1], &found[2]), 200),
-        ));
-    }
-    // A fetch lists its refs the same way, but under `From`.
-    let pushed = pattern!(r"^To \S+$").find(output).map_or("", |heading| &output[heading.end()..]);
-    let updates = pattern!(r"^ ([ +*]) (?:\[new (tag|branch)\]|\w+\.\.\.?\w+)\s+\S+ -> (\S+)");
-    let (mut names, mut forced) = (Vec::new(), false);
-    for update in updates.captures_iter(pushed.split("\nFrom ").next().unwrap_or_default()) {
-        forced |= &update[1] == "+";
-        names.push(
-            update
-                .get(2)
-                .map_or(update[3].to_owned(), |kind| format!("new {} {}", kind.as_str(), &update[3])),
-        );
-    }
-    if !names.is_empty() {
-        let verb = if forced { "Force-pushed" } else { "Pushed" };
-        return Some((EntryKind::Published, excerpt(&format!("{verb} {}", listing(&names, 3)), 200)));
-    }
-    if let Some(line) = pattern!(r"^(error: failed to push|fatal: .*(remote|unable to access|upstream|push destination|Authentication)).*").find(output) {
-        return Some((EntryKind::Failure, with_detail("Push failed", &excerpt(line.as_str(), 160))));
-    }
-    let command = &run.steps[index].command;
+fn push(run: &Run, index: usize) -> Vec<Publication> {
+    let (command, output) = (&run.steps[index].command, run.output());
+    let name = |text: &str| excerpt(text, NAME_CHARACTERS);
     let operands: Vec<&str> = command
         .arguments()
         .skip_while(|word| *word != "push")
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let success = || match &operands[..] {
-        [remote, names @ ..] if command.has(&["--delete", "-d"]) => {
-            excerpt(&format!("Deleted {} on {remote}", listing(names, 3)), 200)
-        }
-        [remote, names @ ..] if !names.is_empty() => {
-            excerpt(&format!("Pushed {} to {remote}", listing(names, 3)), 200)
-        }
-        _ => "Pushed".into(),
-    };
-    by_status(run, index, "Push failed", success).filter(|_| !output.contains("Everything up-to-date"))
-}
+    let remote = name(operands.first().unwrap_or(&""));
+    // A fetch lists its refs the same way, but under `From`. A pipe may have dropped the heading.
+    let fetches =
+        run.steps.iter().any(|step| matches!(step.command.git_subcommand(), Some("fetch" | "pull")));
+    let pushed = pattern!(r"^To \S+$")
+        .find(output)
+        .map_or(if fetches { "" } else { output }, |heading| &output[heading.end()..]);
+    let pushed = pushed.split("\nFrom ").next().unwrap_or_default();
 
-fn open_pull_request(run: &Run, index: usize) -> Option<(EntryKind, String)> {
-    let title = excerpt(run.steps[index].command.value_of(&["--title", "-t"]).unwrap_or_default(), 120);
-    let address = pattern!(r"^https?://\S+/(?:pull|merge_requests)/(\d+)$").captures(&run.output);
-    match address.filter(|_| !run.output.contains("already exists")) {
-        Some(found) => {
-            let text = with_detail(&format!("Opened pull request #{}", &found[1]), &title);
-            Some((EntryKind::Published, format!("{text} ({})", excerpt(&found[0], 160))))
-        }
-        None => by_status(run, index, "Opening a pull request failed", || {
-            with_detail("Opened a pull request", &title)
-        }),
+    let rejected = pattern!(r"^ ?! \[(?:remote )?rejected\]\s+(?:\S+ -> )?(\S+) \((.*)\)").captures(output);
+    let mut found: Vec<Publication> = rejected
+        .iter()
+        .map(|line| Publication::Rejected { name: name(&line[1]), cause: excerpt(&line[2], 120) })
+        .collect();
+    let deleted = pattern!(r"^ ?- \[deleted\]\s+(\S+)$").captures_iter(pushed).take(MAX_REFS);
+    let names: Vec<String> = deleted.map(|line| name(&line[1])).collect();
+    found.extend((!names.is_empty()).then(|| Publication::RefsDeleted { names, remote: remote.clone() }));
+    let updates = pattern!(r"^ *([+*] )?(?:\[new (tag|branch)\]|[0-9a-f]+\.\.\.?[0-9a-f]+)\s+\S+ -> (\S+)");
+    let (mut refs, mut is_forced) = (Vec::new(), false);
+    for update in updates.captures_iter(pushed).take(MAX_REFS) {
+        is_forced |= update.get(1).is_some_and(|mark| mark.as_str() == "+ ");
+        refs.push(match update.get(2).map(|kind| kind.as_str()) {
+            Some("tag") => PushedRef::NewTag(name(&update[3])),
+            Some(_) => PushedRef::NewBranch(name(&update[3])),
+            None => PushedRef::Updated(name(&update[3])),
+        });
     }
+    found.extend((!refs.is_empty()).then(|| Publication::Pushed { refs, remote: String::new(), is_forced }));
+    if !found.is_empty() {
+        return found;
+    }
+    let refusal = pattern!(
+        r"^(error: (failed to push|src refspec)|fatal: .*(remote|unable to access|upstream|push destination|Authentication|repository)).*",
+        r"^.*(pre-push (hook|script) (failed|exited)|Permission denied \(publickey\)).*",
+    );
+    // These hints are all that `tail` leaves of a rejection.
+    let is_behind = pattern!(r"^hint: .*(Updates were rejected|about fast-forwards|before pushing again)")
+        .is_match(output);
+    let (refspecs, deletes) = (operands.get(1..).unwrap_or_default(), command.has(&["--delete", "-d"]));
+    let names = refspecs.iter().map(|refspec| name(refspec.rsplit(':').next().unwrap_or(refspec)));
+    vec![match refusal.find(output) {
+        _ if is_behind => Publication::Rejected { name: names.take(1).collect(), cause: String::new() },
+        Some(line) => {
+            Publication::Failed { act: Act::Push, command: String::new(), cause: excerpt(line.as_str(), 160) }
+        }
+        None if output.contains("Everything up-to-date") => Publication::UpToDate,
+        None if deletes
+            || !refspecs.is_empty() && refspecs.iter().all(|refspec| refspec.starts_with(':')) =>
+        {
+            by_status(run, index, Act::Push, Publication::RefsDeleted { names: names.collect(), remote })
+        }
+        None => {
+            let pushed = Publication::Pushed {
+                refs: names.map(PushedRef::Updated).collect(),
+                remote,
+                is_forced: false,
+            };
+            if output.contains("set up to track") && command.has(&["-u", "--set-upstream"]) {
+                pushed
+            } else {
+                by_status(run, index, Act::Push, pushed)
+            }
+        }
+    }]
 }

@@ -1,11 +1,13 @@
 //! Runs requests and decides what follows each.
 
+use super::batch::Batch;
 use super::digest::{self, MAX_ACTIVITY_CHARS, Style};
 use super::schedule::Schedule;
-use super::{Batch, entries, parse};
+use super::{entries, parse};
 use crate::config::ModelConfig;
-use crate::facts::Urgency;
 use crate::provider::{Completion, Fault};
+use crate::standing::Judge;
+use crate::wording::Urgency;
 use futures_util::future::BoxFuture;
 use plugin_api::Entry;
 use std::time::Duration;
@@ -24,9 +26,9 @@ pub struct Attempt {
 
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
-    /// The batch is dealt with. Unnumbered, redacted and checked, with the batch's warnings among them.
+    /// The batch is dealt with. Unnumbered, redacted and checked, with the batch's failures and warnings among them.
     Entries(Vec<Entry>),
-    /// `due_at` and `retrying` now tell of the next try, which gets a new batch with the same facts and any newer ones.
+    /// `due_at` and `retrying` now tell of the next try, which gets a new batch with the same notes and any newer ones.
     Retry,
     /// A sentence with cause and remedy. With `until_login`, a change of `auth.json` ends the pause.
     Pause { reason: String, until_login: bool },
@@ -79,8 +81,9 @@ impl Driver {
             &Style { custom_prompt: config.prompt.as_deref(), room, corrects: self.corrects },
         );
         let chars = prompt.user.chars().count().min(room);
-        let (facts, previous, standing) =
-            (batch.facts.to_vec(), batch.previous.to_vec(), batch.standing.clone());
+        let (notes, previous) = (batch.notes.to_vec(), batch.previous.to_vec());
+        let Judge { standing, project, mentions, turn_began } = *batch.judge;
+        let (standing, project, mentions) = (standing.clone(), project.clone(), mentions.clone());
         let (provider, deadline) = (config.provider.clone(), Instant::now() + TIME_LIMIT);
         let answer = Box::pin(async move {
             let mut reply = Completion::default();
@@ -91,7 +94,8 @@ impl Driver {
                 Err(Fault::Passing { cause, wait: None })
             });
             let texts = asked.and_then(|()| parse::entries(&reply.text).map_err(Fault::BadReply));
-            let batch = Batch { facts: &facts, previous: &previous, task: "", standing: &standing };
+            let judge = &Judge { standing: &standing, project: &project, mentions: &mentions, turn_began };
+            let batch = Batch { notes: &notes, previous: &previous, task: "", judge };
             (reply.tokens(&prompt), texts.map(|texts| entries::build(&texts, &batch)))
         });
         self.request = Some(Request { answer, model: config.provider.model.clone(), chars });
@@ -180,8 +184,8 @@ impl Driver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::facts::Standing;
     use crate::provider::{Api, Credentials, Custom, Environment, Provider, Route, Thinking};
+    use crate::tracker::Tracker;
     use std::net::TcpListener;
     use std::path::Path;
     use std::sync::Arc;
@@ -217,7 +221,12 @@ mod tests {
         let outcome = loop {
             driver.begin(
                 &config,
-                Batch { facts: &[], previous: &[], task: "", standing: &Standing::default() },
+                Batch {
+                    notes: &[],
+                    previous: &[],
+                    task: "",
+                    judge: &Tracker::new("/p", Default::default()).judge(),
+                },
             );
             driver.note(Urgency::TurnEnd);
             assert_eq!((driver.due_at(), driver.retrying()), (None, None));

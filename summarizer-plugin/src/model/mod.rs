@@ -1,4 +1,4 @@
-//! The model engine: facts become a digest, and the reply becomes checked entries.
+//! The model engine: notes become a digest, and the reply becomes checked entries.
 
 mod batch;
 mod digest;
@@ -9,8 +9,12 @@ mod parse;
 #[cfg(test)]
 mod samples;
 mod schedule;
+mod unhideable;
+mod vetting;
 
 pub use batch::Batch;
 pub use digest::MAX_PREVIOUS;
 pub use driver::{Attempt, Driver, Outcome};
+#[cfg(test)]
+pub use entries::build;
 pub use importance::thin;

@@ -1,26 +1,35 @@
-//! Facts for this module's tests.
+//! Notes for this module's tests.
 
-use crate::facts::{Fact, FactKind, Urgency};
+use crate::wording::{Note, NoteKind, Topic, Urgency};
 use plugin_api::{EntryKind, Location, PRIMARY};
 
-pub fn fact(kind: FactKind, text: &str) -> Fact {
+pub fn note(kind: NoteKind, text: &str) -> Note {
     let (source, text) = (PRIMARY.to_owned(), text.to_owned());
-    Fact { kind, urgency: Urgency::Change, source, time_ms: 0, evidence: Vec::new(), text, fuller: None }
+    Note {
+        kind,
+        topic: Topic::None,
+        urgency: Urgency::Change,
+        source,
+        time_ms: 0,
+        evidence: Vec::new(),
+        text,
+        fuller: None,
+    }
 }
 
-pub fn outcome(kind: EntryKind, text: &str) -> Fact {
-    fact(FactKind::Outcome(kind), text)
+pub fn outcome(kind: EntryKind, text: &str) -> Note {
+    note(NoteKind::Outcome(kind), text)
 }
 
-pub fn by(source: &str, fact: Fact) -> Fact {
-    Fact { source: source.into(), ..fact }
+pub fn by(source: &str, note: Note) -> Note {
+    Note { source: source.into(), ..note }
 }
 
-/// Puts each fact on the line, and at the time, of its place in the list.
-pub fn numbered(facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
-    let place = |(fact, line): (Fact, u64)| {
-        let evidence = vec![Location { source: fact.source.clone(), part: 0, line }];
-        Fact { evidence, time_ms: line as i64, ..fact }
+/// Puts each note on the line, and at the time, of its place in the list.
+pub fn numbered(notes: impl IntoIterator<Item = Note>) -> Vec<Note> {
+    let place = |(note, line): (Note, u64)| {
+        let evidence = vec![Location { source: note.source.clone(), part: 0, line }];
+        Note { evidence, time_ms: line as i64, ..note }
     };
-    facts.into_iter().zip(1..).map(place).collect()
+    notes.into_iter().zip(1..).map(place).collect()
 }

@@ -1,6 +1,6 @@
 //! When the next request is due.
 
-use crate::facts::Urgency;
+use crate::wording::Urgency;
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use std::time::Duration;
 use tokio::time::Instant;

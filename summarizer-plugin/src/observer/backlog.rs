@@ -1,9 +1,10 @@
-//! The facts that have no entry yet.
+//! The notes that have no entry yet.
 
 use super::gate::Gate;
-use crate::facts::{Fact, Tracker, Urgency};
 use crate::model;
 use crate::store::Positions;
+use crate::tracker::{Audience, Tracker};
+use crate::wording::{Note, Urgency};
 use plugin_api::{Event, EventKind};
 use std::collections::BTreeMap;
 
@@ -11,42 +12,60 @@ use std::collections::BTreeMap;
 const FULL_BYTES: usize = 384 << 10;
 const BYTES_PER_EVIDENCE: usize = 100;
 
-/// Facts, and the positions to save with their entries.
+/// Notes, and the positions to save with their entries.
 pub struct Parcel {
-    pub facts: Vec<Fact>,
+    pub notes: Vec<Note>,
     pub positions: Positions,
 }
 
-#[derive(Default)]
 pub struct Backlog {
     pub tracker: Tracker,
     gates: BTreeMap<String, Gate>,
-    facts: Vec<Fact>,
+    notes: Vec<Note>,
     bytes: usize,
     /// The most urgent thing that came since [`Backlog::take_urgency`].
     urgency: Option<Urgency>,
     has_events: bool,
     pub is_caught_up: bool,
     pub has_ended: bool,
-    /// Whether the facts were given up. Only a replay brings them back.
+    /// Whether the notes were given up. Only a replay brings them back.
     pub is_stale: bool,
 }
 
 impl Backlog {
+    /// `directory` is the session's.
+    pub fn new(directory: &str) -> Self {
+        Backlog::with(Tracker::new(directory, Audience::Rules))
+    }
+
+    fn with(tracker: Tracker) -> Self {
+        Backlog {
+            tracker,
+            gates: BTreeMap::new(),
+            notes: Vec::new(),
+            bytes: 0,
+            urgency: None,
+            has_events: false,
+            is_caught_up: false,
+            has_ended: false,
+            is_stale: false,
+        }
+    }
+
     /// `saved` is where the summary log stands.
     pub fn observe(&mut self, event: &Event, saved: &Positions) {
-        let before = self.facts.len();
-        let Backlog { tracker, gates, facts, .. } = self;
+        let before = self.notes.len();
+        let Backlog { tracker, gates, notes, .. } = self;
         let source = &event.location.source;
         match event.kind {
             EventKind::Restart if self.is_stale => return self.begin(saved),
             EventKind::Restart => return self.begin(&self.positions()),
             EventKind::CaughtUp | EventKind::InputEnded => {
                 self.is_caught_up = true;
-                gates.values_mut().for_each(|gate| gate.caught_up(facts));
+                gates.values_mut().for_each(|gate| gate.caught_up(notes));
                 if event.kind == EventKind::InputEnded {
                     self.has_ended = true;
-                    gates.iter_mut().for_each(|(source, gate)| gate.close(source, tracker, facts));
+                    gates.iter_mut().for_each(|(source, gate)| gate.close(source, tracker, notes));
                 }
             }
             _ if source.is_empty() => {}
@@ -56,24 +75,24 @@ impl Backlog {
                     Some(gate) => gate,
                     None => gates.entry(source.clone()).or_default(),
                 };
-                gate.pass(event, tracker, facts);
+                gate.pass(event, tracker, notes);
                 if self.is_caught_up && gate.is_searching() && event.time_ms > gate.position().time_ms {
-                    gate.caught_up(facts);
+                    gate.caught_up(notes);
                 }
-                if !event.files.is_empty() && tracker.has_open_edits(source) {
+                if event.kind == EventKind::ToolFinished && tracker.has_open_edits(source) {
                     self.urgency = self.urgency.max(Some(Urgency::Change));
                 }
             }
         }
         if self.is_stale {
-            self.facts.clear();
+            self.notes.clear();
         }
         self.weigh(before);
     }
 
-    /// The summary log stands elsewhere than the facts assume, or they have grown too many to keep.
+    /// The summary log stands elsewhere than the notes assume, or they have grown too many to keep.
     pub fn give_up(&mut self, saved: &Positions) {
-        (self.facts, self.bytes, self.is_stale) = (Vec::new(), 0, self.has_events);
+        (self.notes, self.bytes, self.is_stale) = (Vec::new(), 0, self.has_events);
         if !self.has_events {
             self.gates = gates(saved);
         }
@@ -84,32 +103,32 @@ impl Backlog {
     }
 
     pub fn has_outcomes(&self) -> bool {
-        self.facts.iter().any(|fact| fact.urgency > Urgency::Context)
+        self.notes.iter().any(|note| note.urgency > Urgency::Context)
     }
 
-    /// Keeps the most important facts, for a model that could not be shown them all anyway.
+    /// Keeps the most important notes, for a model that could not be shown them all anyway.
     pub fn thin(&mut self) {
-        model::thin(&mut self.facts);
+        model::thin(&mut self.notes);
     }
 
     pub fn take(&mut self) -> Parcel {
         (self.bytes, self.urgency) = (0, None);
-        Parcel { facts: std::mem::take(&mut self.facts), positions: self.positions() }
+        Parcel { notes: std::mem::take(&mut self.notes), positions: self.positions() }
     }
 
-    /// Takes back facts that were not summarized after all.
-    pub fn put_back(&mut self, mut facts: Vec<Fact>) {
+    /// Takes back notes that were not summarized after all.
+    pub fn put_back(&mut self, mut notes: Vec<Note>) {
         if !self.is_stale {
-            facts.append(&mut self.facts);
-            (self.facts, self.bytes) = (facts, 0);
+            notes.append(&mut self.notes);
+            (self.notes, self.bytes) = (notes, 0);
             self.weigh(0);
         }
     }
 
-    /// Makes facts of the edits so far. A model is asked on a timer, and cannot wait for their group's end.
+    /// Makes notes of the edits so far. A model is asked on a timer, and cannot wait for their group's end.
     pub fn close_edits(&mut self) {
         for (source, gate) in &mut self.gates {
-            gate.close_edits(source, &mut self.tracker, &mut self.facts);
+            gate.close_edits(source, &mut self.tracker, &mut self.notes);
         }
     }
 
@@ -120,25 +139,24 @@ impl Backlog {
     /// The urgency of all that waits.
     pub fn whole_urgency(&self) -> Option<Urgency> {
         let has_edits = self.gates.keys().any(|source| self.tracker.has_open_edits(source));
-        self.facts.iter().map(|fact| fact.urgency).max().max(has_edits.then_some(Urgency::Change))
+        self.notes.iter().map(|note| note.urgency).max().max(has_edits.then_some(Urgency::Change))
     }
 
     fn positions(&self) -> Positions {
         self.gates.iter().map(|(source, gate)| (source.clone(), gate.position())).collect()
     }
 
-    /// The session comes again from its start. Facts that wait go on waiting.
+    /// The session comes again from its start. Notes that wait go on waiting.
     fn begin(&mut self, from: &Positions) {
-        let audience = self.tracker.audience;
-        let facts = std::mem::take(&mut self.facts);
-        *self = Backlog { gates: gates(from), facts, bytes: self.bytes, ..Backlog::default() };
-        self.tracker.audience = audience;
+        let notes = std::mem::take(&mut self.notes);
+        *self =
+            Backlog { gates: gates(from), notes, bytes: self.bytes, ..Backlog::with(self.tracker.afresh()) };
     }
 
     fn weigh(&mut self, from: usize) {
-        for fact in self.facts.iter().skip(from) {
-            self.bytes += fact.text.len() + BYTES_PER_EVIDENCE * (1 + fact.evidence.len());
-            self.urgency = self.urgency.max(Some(fact.urgency));
+        for note in self.notes.iter().skip(from) {
+            self.bytes += note.text.len() + BYTES_PER_EVIDENCE * (1 + note.evidence.len());
+            self.urgency = self.urgency.max(Some(note.urgency));
         }
     }
 }

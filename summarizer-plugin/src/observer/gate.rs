@@ -1,7 +1,8 @@
-//! Tells one source's new facts from those that were summarized before.
+//! Tells one source's new notes from those that were summarized before.
 
-use crate::facts::{Fact, Tracker};
 use crate::store::Position;
+use crate::tracker::Tracker;
+use crate::wording::Note;
 use plugin_api::{Event, EventKind, Outcome};
 
 #[derive(Default)]
@@ -35,8 +36,8 @@ struct Search {
     /// How many of the events so far the saved position's numbers count.
     counted: u64,
     stage: Stage,
-    /// Facts that are new unless the record is still to come.
-    held: Vec<Fact>,
+    /// Notes that are new unless the record is still to come.
+    held: Vec<Note>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,11 +55,11 @@ impl Gate {
         Gate { search: Some(search), ..Gate::default() }
     }
 
-    /// Shows an event to the tracker, and adds the facts that are new to `new`.
+    /// Shows an event to the tracker, and adds the notes that are new to `new`.
     ///
     /// A later reader may give more or fewer events than the one that was counted. So the record's hash
     /// decides, and the count only chooses among equal records.
-    pub fn pass(&mut self, event: &Event, tracker: &mut Tracker, new: &mut Vec<Fact>) {
+    pub fn pass(&mut self, event: &Event, tracker: &mut Tracker, new: &mut Vec<Note>) {
         let (source, events) = (&event.location.source, self.here.events + 1);
         let within = if event.position == self.here.hash { self.here.within + 1 } else { 1 };
         self.here = Position { hash: event.position, events, within, time_ms: event.time_ms, ..self.here };
@@ -111,7 +112,7 @@ impl Gate {
     }
 
     /// All that is recorded has been seen. A source that gave nothing may yet appear, and goes on searching.
-    pub fn caught_up(&mut self, new: &mut Vec<Fact>) {
+    pub fn caught_up(&mut self, new: &mut Vec<Note>) {
         let Some(search) = self.search.as_mut().filter(|_| self.here.events > 0) else { return };
         new.append(&mut search.held);
         // A reader can hold a record's last event back for a moment.
@@ -121,14 +122,14 @@ impl Gate {
         });
     }
 
-    pub fn close_edits(&mut self, source: &str, tracker: &mut Tracker, new: &mut Vec<Fact>) {
+    pub fn close_edits(&mut self, source: &str, tracker: &mut Tracker, new: &mut Vec<Note>) {
         if !self.is_searching() && tracker.has_open_edits(source) {
             tracker.close_edits(source, new);
             self.here.edits_closed = self.here.events;
         }
     }
 
-    pub fn close(&mut self, source: &str, tracker: &mut Tracker, new: &mut Vec<Fact>) {
+    pub fn close(&mut self, source: &str, tracker: &mut Tracker, new: &mut Vec<Note>) {
         let before = new.len();
         tracker.close(source, self.here.time_ms, new);
         if new.len() > before {
@@ -141,7 +142,7 @@ impl Gate {
         self.search.as_ref().is_some_and(|search| search.stage != Stage::Reached)
     }
 
-    /// Where a later run should go on, once every fact given so far is summarized.
+    /// Where a later run should go on, once every note given so far is summarized.
     pub fn position(&self) -> Position {
         match &self.search {
             None => self.here,

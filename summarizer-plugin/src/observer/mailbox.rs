@@ -1,6 +1,8 @@
 //! Messages to the worker, and its view back. The lock is never held across disk or network work.
 
-use plugin_api::{Detail, Entry, Event, Flow, Host, Range, Settings, StartMode, State, Status, View};
+use plugin_api::{
+    Detail, Entry, Event, Findings, Flow, Host, Range, Settings, StartMode, State, Status, View,
+};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::Notify;
 
@@ -31,6 +33,8 @@ pub struct Shown {
     pub recent: Arc<Vec<Entry>>,
     pub page: Option<Arc<Page>>,
     pub details: Arc<Vec<Detail>>,
+    pub findings: Arc<Findings>,
+    pub are_findings_current: bool,
 }
 
 #[derive(Default)]
@@ -96,6 +100,14 @@ impl Mailbox {
         View { status, entries, details: inner.shown.details.to_vec() }
     }
 
+    pub fn findings(&self) -> Findings {
+        let inner = self.lock();
+        let mut findings = Findings::clone(&inner.shown.findings);
+        findings.standing.settled =
+            inner.shown.are_findings_current && inner.inbox.is_empty() && !inner.is_working;
+        findings
+    }
+
     /// Resolves once there may be messages. Cancel-safe.
     pub async fn arrival(&self) {
         if self.lock().inbox.is_empty() {
@@ -120,8 +132,9 @@ impl Mailbox {
 
     pub fn show(&self, shown: Shown) {
         let mut inner = self.lock();
-        let mut changed =
-            shown.status != inner.shown.status || !Arc::ptr_eq(&shown.recent, &inner.shown.recent);
+        let mut changed = shown.status != inner.shown.status
+            || !Arc::ptr_eq(&shown.recent, &inner.shown.recent)
+            || !Arc::ptr_eq(&shown.findings, &inner.shown.findings);
         if !inner.inbox.iter().any(|message| matches!(message, Message::Start(_) | Message::Stop)) {
             changed |= inner.will_be_on.take().is_some();
         }

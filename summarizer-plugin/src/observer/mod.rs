@@ -1,6 +1,6 @@
 //! The background worker.
 //!
-//! `mailbox` joins it to the hooks. `backlog` holds the facts that have no entry yet, which `gate`
+//! `mailbox` joins it to the hooks. `backlog` holds the notes that have no entry yet, which `gate`
 //! tells from the old ones. `switch` knows whether summarizing is on, `requests` runs the model
 //! engine, and `worker` ties them to the store.
 

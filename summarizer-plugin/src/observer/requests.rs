@@ -47,8 +47,8 @@ impl Requests {
         }
         let parcel = self.sent.insert(backlog.take());
         let previous = &entries[entries.len().saturating_sub(MAX_PREVIOUS)..];
-        let (task, standing) = (backlog.tracker.task(), &backlog.tracker.standing());
-        self.driver.begin(config, Batch { facts: &parcel.facts, previous, task, standing })
+        let (task, judge) = (backlog.tracker.latest_prompt(), &backlog.tracker.judge());
+        self.driver.begin(config, Batch { notes: &parcel.notes, previous, task, judge })
     }
 
     /// Cancel-safe. Never resolves while no request runs.
@@ -64,7 +64,7 @@ impl Requests {
         self.driver.reset();
         self.is_briefed = false;
         if let Some(parcel) = self.sent.take() {
-            backlog.put_back(parcel.facts);
+            backlog.put_back(parcel.notes);
         }
     }
 

@@ -1,8 +1,3 @@
-//! What the rules engine says of commands, replies and edits.
+//! The rules engine on recordings, through the program. Its rules have their own tests in the plugin.
 
-mod claims;
-mod commands;
 mod recordings;
-mod runners;
-mod stories;
-mod support;

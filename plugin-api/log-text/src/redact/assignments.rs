@@ -7,10 +7,10 @@ use std::ops::Range;
 pub(super) const KEYWORDS: &[&str] =
     &["pass", "pwd", "secret", "token", "key", "credential", "auth", "account"];
 
-/// A name and its operator. The value is not matched, because it may hold another assignment.
+/// A name and its operator, with any Markdown around them. The value is not matched, because it may hold another assignment.
 pub(super) const PATTERN: &str = r#"(?ix)
     ([\w.-]*(?:pass|pwd|secret|token|key|credential|auth|account)[\w.-]*)
-    (?:\\?["'])?\]? ([\ \t]*(?::=|=>|[:=])[\ \t]*|\ +)"#;
+    (?:\\?["']|[*`]{1,3})?\]? ([\ \t]*(?::=|=>|[:=])[\ \t]*|\ +) (?:(?:\*\*|`)[\ \t]+)? \*{0,2}`?"#;
 
 /// Words that may follow the telling one, as in `DB_PASSWORD_PROD`.
 const SUFFIXES: &[&str] =
@@ -47,7 +47,7 @@ enum Name {
 
 pub(super) fn secret(text: &str, found: &Captures) -> Option<Range<usize>> {
     let (name, operator) = (&text[found.get(1)?.range()], found.get(2)?.range());
-    let (start, operator) = (operator.end, &text[operator]);
+    let (start, operator) = (found.get(0)?.end(), &text[operator]);
     let is_flag = operator.trim().is_empty();
     if is_flag && (!name.starts_with("--") || name.starts_with("--no-")) {
         return None;
@@ -136,7 +136,7 @@ fn value_at(rest: &str) -> (usize, &str) {
     let Some(quote) = ["\\\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote)) else {
         let end = rest.find(|c: char| c.is_whitespace() || "\"'`".contains(c)).unwrap_or(rest.len());
         let closes_outer = |c| c == '}' && !rest[..end].contains('{');
-        return (0, rest[..end].trim_end_matches(|c| ",;).\\".contains(c) || closes_outer(c)));
+        return (0, rest[..end].trim_end_matches(|c| ",;).*\\".contains(c) || closes_outer(c)));
     };
     let inside = &rest[quote.len()..];
     let is_end = |&(at, c): &(usize, char)| {

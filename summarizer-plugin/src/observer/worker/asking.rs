@@ -33,7 +33,7 @@ impl Worker {
             Outcome::Retry => {}
             Outcome::Pause { reason, until_login } => self.pause(reason, until_login),
         }
-        self.backlog.put_back(parcel.facts);
+        self.backlog.put_back(parcel.notes);
         if attempt.tokens > 0 {
             self.save_usage();
         }

@@ -8,9 +8,10 @@ use super::mailbox::{Mailbox, Message, Page};
 use super::requests::Requests;
 use super::switch::Switch;
 use crate::config::{Config, Engine};
-use crate::facts::{Audience, Fact};
 use crate::store::{Positions, Progress, Role, Stamp, Store, StoreError, Usage};
-use plugin_api::{Detail, Entry, Event, Host, Session, Settings, StartMode};
+use crate::tracker::Audience;
+use crate::wording::Note;
+use plugin_api::{Detail, Entry, Event, Findings, Host, Session, Settings, StartMode};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
@@ -45,6 +46,9 @@ struct Worker {
     details: Arc<Vec<Detail>>,
     store: Store,
     backlog: Backlog,
+    findings: Arc<Findings>,
+    /// False once an event has come since they were made.
+    are_findings_current: bool,
     switch: Switch,
     requests: Requests,
     usage: Usage,
@@ -66,9 +70,11 @@ impl Worker {
             config: Config::resolve(&session, &settings),
             details: Arc::default(),
             store: Store::new(&session, Arc::new(on_change)),
+            backlog: Backlog::new(&session.directory.to_string_lossy()),
             session,
             settings,
-            backlog: Backlog::default(),
+            findings: Arc::default(),
+            are_findings_current: false,
             switch: Switch::default(),
             requests: Requests::default(),
             usage: Usage::default(),
@@ -103,6 +109,7 @@ impl Worker {
             self.take_role();
             self.finish_alone();
             self.summarize();
+            self.renew_findings();
             mailbox.show(self.shown());
 
             let alarm = self.alarm();
@@ -118,6 +125,7 @@ impl Worker {
 
     fn observe(&mut self, event: &Event) {
         self.backlog.observe(event, &self.store.progress().positions);
+        self.are_findings_current = false;
         self.awaits_replay &= self.backlog.is_stale;
         if self.backlog.has_ended {
             self.stirred_at = Instant::now();
@@ -134,6 +142,16 @@ impl Worker {
             true if uses_model => self.backlog.thin(),
             true => self.apply_rules(),
             false => self.give_up_backlog(),
+        }
+    }
+
+    /// Nobody wants the brief of half a log.
+    fn renew_findings(&mut self) {
+        if self.backlog.is_caught_up && !std::mem::replace(&mut self.are_findings_current, true) {
+            let findings = self.backlog.tracker.findings();
+            if findings != *self.findings {
+                self.findings = Arc::new(findings);
+            }
         }
     }
 
@@ -247,9 +265,9 @@ impl Worker {
         if !self.backlog.has_outcomes() {
             return;
         }
-        let Parcel { facts, positions } = self.backlog.take();
-        if !self.save(facts.iter().filter_map(Fact::entry).collect(), Some(positions)) {
-            self.backlog.put_back(facts);
+        let Parcel { notes, positions } = self.backlog.take();
+        if !self.save(notes.iter().filter_map(Note::entry).collect(), Some(positions)) {
+            self.backlog.put_back(notes);
         }
     }
 

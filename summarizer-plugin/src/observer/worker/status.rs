@@ -33,7 +33,7 @@ impl Worker {
             Role::Writer => !self.backlog.is_stale && self.requests.is_idle(),
             _ => !self.backlog.has_ended,
         };
-        let standing = self.backlog.tracker.standing();
+        let (tests, tests_text, changed_since_tests) = self.backlog.tracker.last_tests();
         let status = Status {
             state,
             settled,
@@ -44,15 +44,17 @@ impl Worker {
             requests: self.usage.requests,
             tokens: self.usage.tokens,
             entry_count: self.store.recent().last().map_or(0, |entry| entry.number),
-            tests: standing.tests,
-            changed_since_tests: standing.changed_since_tests,
-            tests_text: standing.tests_text,
+            tests,
+            changed_since_tests,
+            tests_text,
         };
         Shown {
             status,
             recent: self.store.recent().clone(),
             page: self.page.clone(),
             details: self.details.clone(),
+            findings: self.findings.clone(),
+            are_findings_current: self.are_findings_current,
         }
     }
 }

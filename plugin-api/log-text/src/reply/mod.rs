@@ -1,0 +1,53 @@
+//! What an agent wrote to its reader.
+
+mod caveats;
+mod gist;
+mod markdown;
+mod sentence;
+mod structured;
+#[cfg(test)]
+mod tests;
+
+pub use sentence::{Block, Sentence};
+
+use crate::{plain, redact};
+
+/// Nobody reads further, and a reply's two ends hold its outcome.
+const MAX_BYTES: usize = 64 << 10;
+
+/// An agent's own words: redacted, and without markup, code blocks or quotations.
+pub struct Reply(Vec<Sentence>);
+
+impl Reply {
+    /// Takes Markdown, or an answer that is JSON.
+    pub fn parse(text: &str) -> Self {
+        let text = plain(text);
+        let prose = structured::as_markdown(&text);
+        let mut text = redact(prose.as_deref().unwrap_or(&text));
+        if text.len() > MAX_BYTES {
+            let middle =
+                text.floor_char_boundary(MAX_BYTES / 2)..text.ceil_char_boundary(text.len() - MAX_BYTES / 2);
+            text.to_mut().replace_range(middle, "\n\n");
+        }
+        Reply(markdown::sentences(&text))
+    }
+
+    pub fn sentences(&self) -> &[Sentence] {
+        &self.0
+    }
+
+    /// The outcome in a few sentences, with any closing caveat.
+    pub fn gist(&self) -> String {
+        gist::gist(&self.0)
+    }
+
+    /// Up to `max` characters from its start.
+    pub fn opening(&self, max: usize) -> String {
+        gist::opening(&self.0, max)
+    }
+
+    /// The question that it ends on.
+    pub fn question(&self) -> Option<String> {
+        gist::question(&self.0)
+    }
+}

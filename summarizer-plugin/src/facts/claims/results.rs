@@ -1,0 +1,298 @@
+//! English claims that tests, a build, a lint, a type check or CI went well.
+//!
+//! Such a claim is a list of subjects, words that link, and a verdict: "Build, vet and all 12 tests | now | pass".
+//! It is read from the verdict backwards.
+
+use super::claim::{Subject, TestScope};
+use super::tokens::{Kind, Token};
+use crate::shell::{self, CheckKind, Role};
+use std::ops::Range;
+
+const VERDICTS: &[&str] = &[
+    "pass",
+    "passes",
+    "passed",
+    "passing",
+    "green",
+    "clean",
+    "succeed",
+    "succeeds",
+    "succeeded",
+    "successful",
+    "ok",
+];
+const TICKS: &[&str] = &["✅", "✓", "✔", "☑"];
+#[rustfmt::skip]
+const LINKS: &[&str] = &[
+    "is", "are", "all", "now", "still", "also", "both", "each", "fully", "again", "have", "has", "currently", "remain",
+    "remains", "stay", "stays", "came", "comes", "back", "run", "runs", "ran", "successfully", ":", "-", "—", "–", "→",
+    "=", "✅", "✓", "✔",
+];
+/// A verdict that anything else follows is another verb, as in "the test passes a flag".
+#[rustfmt::skip]
+const SEQUELS: &[&str] = &[
+    "and", "with", "without", "now", "again", "too", "locally", "after", "on", "in", "for", "across", "under", "including",
+    "cleanly", "clean", "successfully", "as", "here", "end-to-end", "unchanged", "so", "at", "against", "i",
+];
+const TEST_HEADS: &[&str] = &["tests", "test", "specs", "suite", "suites", "testsuite", "cases"];
+#[rustfmt::skip]
+const CHECK_HEADS: &[(CheckKind, &[&str])] = &[
+    (CheckKind::Lint, &["lint", "lints", "linting", "linter", "linters", "clippy", "eslint", "ruff", "vet", "golangci-lint", "rubocop", "flake8"]),
+    (CheckKind::Types, &["typecheck", "typechecks", "typechecking", "type-check", "type-checks", "type-checking", "types", "tsc", "mypy", "pyright"]),
+    (CheckKind::Build, &["build", "builds", "compilation"]),
+];
+const RUNNER_HEADS: &[&str] = &["pytest", "jest", "vitest", "rspec", "phpunit", "mocha", "ctest"];
+const CI_HEADS: &[&str] = &["ci", "ci/cd", "pipeline"];
+/// They stand before a subject and do not narrow it.
+const DETERMINERS: &[&str] = &[
+    "all",
+    "the",
+    "every",
+    "of",
+    "my",
+    "our",
+    "your",
+    "existing",
+    "project",
+    "project's",
+    "local",
+    "actual",
+    "test",
+];
+const WHOLES: &[&str] = &["full", "whole", "entire", "complete"];
+const JOINTS: &[&str] = &[",", "and", "+", "&"];
+/// They end a subject, going backwards.
+const STOPS: &[&str] = &[
+    "and",
+    "but",
+    "so",
+    "that",
+    "with",
+    "now",
+    "confirmed",
+    "verified",
+    "ran",
+    "re-ran",
+    "reran",
+    "then",
+    "also",
+    "plus",
+];
+const MAX_MODIFIERS: usize = 4;
+
+/// Each claim with the tokens that make it.
+pub fn claims(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
+    let mut found = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let next = tokens.get(at + 1);
+        let ends_there = next.is_none_or(|next| next.kind == Kind::Mark || next.is(SEQUELS));
+        if token.is(VERDICTS) && ends_there || token.is(TICKS) && follows_a_label(tokens, at) {
+            found.extend(before_verdict(tokens, at));
+        }
+        found.extend(other_form(tokens, at));
+    }
+    found
+}
+
+/// A tick is a verdict after a command or a colon. Elsewhere it may as well mean "written".
+fn follows_a_label(tokens: &[Token], tick: usize) -> bool {
+    let says_more = tokens.get(tick + 1).is_some_and(|next| next.kind == Kind::Word);
+    !says_more && tick > 0 && (tokens[tick - 1].kind == Kind::Code || tokens[tick - 1].is(&[":"]))
+}
+
+fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subject)> {
+    let (mut end, mut count) = (verdict, None);
+    loop {
+        end = before_aside(tokens, end);
+        match tokens[..end].last().map(|token| (token, token.count())) {
+            Some((_, Err(()))) => return Vec::new(),
+            Some((_, Ok(Some(number)))) => count = Some(number),
+            Some((token, _)) if token.is(LINKS) || token.is(&["("]) => {}
+            _ => break,
+        }
+        end -= 1;
+    }
+    let (links, after) = (&tokens[end..verdict], &tokens[verdict + 1..]);
+    let is_clean = tokens[verdict].is(&["clean", "ok"]);
+    if tokens[..end].last().is_none_or(|last| last.is(JOINTS) || last.kind == Kind::Mark) {
+        let all = links
+            .iter()
+            .position(|token| token.is(&["all"]))
+            .filter(|_| !is_clean && end == 0 && count.is_none());
+        return all.map(|all| (end + all..verdict + 1, Subject::Everything)).into_iter().collect();
+    }
+    let count = count
+        .or_else(|| after.get(1).filter(|_| after[0].is(&["("]))?.count().ok()?.filter(|count| *count > 0));
+    let is_narrowed = after.first().is_some_and(|next| next.is(&["in", "for", "on", "under"]));
+    let takes_several =
+        !tokens[verdict].is(&["passes", "succeeds"]) && !links.iter().any(|link| link.is(&["is", "has"]));
+    let mut found: Vec<(Range<usize>, Subject)> = Vec::new();
+    while let Some((start, mut subject, is_plain)) =
+        subject_ending_at(tokens, end).filter(|(.., is_plain)| found.is_empty() || *is_plain)
+    {
+        if let Subject::Tests { scope, count: own } = &mut subject {
+            *own = own.or(count);
+            if is_narrowed && *scope == TestScope::All {
+                *scope =
+                    TestScope::Some(after.iter().skip(1).take(3).map(|token| token.text.clone()).collect());
+            }
+        }
+        // "Clean" is said of a suite's code as often as of its result.
+        if !(is_clean
+            && found.is_empty()
+            && matches!(subject, Subject::Tests { scope: TestScope::Some(_), .. } | Subject::Everything))
+        {
+            found.push((start..verdict + 1, subject));
+        }
+        end = start - tokens[..start].iter().rev().take_while(|token| token.is(JOINTS)).count();
+        if end == start || !takes_several || !is_plain {
+            break;
+        }
+        end = before_aside(tokens, end);
+    }
+    let start = found.last().map_or(0, |(range, _)| range.start);
+    found.into_iter().rev().map(|(range, subject)| (start..range.end, subject)).collect()
+}
+
+/// Steps back over words in parentheses that end at `end`.
+fn before_aside(tokens: &[Token], end: usize) -> usize {
+    let is_aside = tokens[..end].last().is_some_and(|last| last.is(&[")"]));
+    is_aside.then(|| tokens[..end].iter().rposition(|token| token.is(&["("]))).flatten().unwrap_or(end)
+}
+
+/// Where the subject starts, what it is, and whether it is a plain noun phrase and no clause's object.
+fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bool)> {
+    let head = tokens[..end].last()?;
+    if let Some(subject) = (head.kind == Kind::Code).then(|| of_command(&head.text)).flatten() {
+        return Some((end - 1, subject, true));
+    }
+    if let Some((start, subject)) = bare_command(tokens, end) {
+        return Some((start, subject, true));
+    }
+    // As in "the tests in cart.py pass".
+    let narrowed = (end.saturating_sub(5)..end - 1)
+        .rfind(|&at| tokens[at].is(TEST_HEADS) && tokens[at + 1].is(&["in", "for", "under"]));
+    let head_at = narrowed.filter(|at| at + 2 < end).unwrap_or(end - 1);
+    let head = &tokens[head_at];
+    let is_modifier = |token: &&Token| token.kind != Kind::Mark && !token.is(STOPS);
+    let start = head_at - tokens[..head_at].iter().rev().take_while(is_modifier).take(MAX_MODIFIERS).count();
+    let start = (start..head_at)
+        .rfind(|&at| tokens[at].is(&["all", "every"]))
+        .or((start..head_at).rfind(|&at| tokens[at].is(&["the"])))
+        .unwrap_or(start);
+    let modifiers = &tokens[start..head_at];
+    let has = |words: &[&str]| modifiers.iter().any(|token| token.is(words));
+    let is_qualifier =
+        |token: &&Token| token.kind != Kind::Number && !token.is(DETERMINERS) && !token.is(WHOLES);
+    let qualifiers: Vec<&Token> =
+        modifiers.iter().filter(is_qualifier).chain(tokens[head_at + 1..end].iter().skip(1)).collect();
+    let is_object = start > 0 && tokens[start - 1].kind == Kind::Word && !tokens[start - 1].is(STOPS);
+    let is_plain =
+        !is_object && qualifiers.len() <= 2 && qualifiers.iter().all(|token| !token.text.ends_with("ed"));
+    let check = |kind| Subject::Check { kind, command: None };
+    let subject = match CHECK_HEADS.iter().find(|(_, heads)| head.is(heads)) {
+        _ if has(&["ci", "github"])
+            || head.is(CI_HEADS) && (qualifiers.is_empty() || !head.is(&["pipeline"])) =>
+        {
+            Subject::Ci
+        }
+        Some(_) if qualifiers.len() > 1 => return None,
+        Some((kind, _)) => check(*kind),
+        None if head.is(&["check", "checks", "checking"]) && has(&["type"]) => check(CheckKind::Types),
+        None if head.is(&["check", "checks"]) && has(&["lint"]) => check(CheckKind::Lint),
+        None if head.is(&["checks"]) && qualifiers.is_empty() || head.is(&["everything"]) => {
+            Subject::Everything
+        }
+        None if head.is(RUNNER_HEADS) => {
+            Subject::Tests { scope: TestScope::Command(head.text.clone()), count: None }
+        }
+        None if head.is(TEST_HEADS) && (has(&["test"]) || !head.is(&["cases"])) => {
+            let numbers: Vec<Option<u64>> =
+                modifiers.iter().map(Token::count).collect::<Result<_, _>>().ok()?;
+            let numbers: Vec<u64> = numbers.into_iter().flatten().collect();
+            let is_one_test = head.is(&["test"]) && !has(&["every"]);
+            let scope = match numbers[..] {
+                [part, whole] if part != whole => return None,
+                // One test that is said to pass is as often a finding: it passes where it should not.
+                _ if is_one_test && !has(&["new", "regression", "failing"]) => return None,
+                _ if !qualifiers.is_empty() => {
+                    TestScope::Some(qualifiers.iter().map(|token| token.text.clone()).collect())
+                }
+                [_, ..] if !has(&["all"]) && !modifiers.iter().any(|token| token.text.contains('/')) => {
+                    TestScope::Some(Vec::new())
+                }
+                _ if has(WHOLES) => TestScope::Whole,
+                _ => TestScope::All,
+            };
+            Subject::Tests { scope, count: numbers.first().copied() }
+        }
+        None => return None,
+    };
+    Some((start, subject, is_plain))
+}
+
+/// A command such as `cargo test` that is not marked as code.
+fn bare_command(tokens: &[Token], end: usize) -> Option<(usize, Subject)> {
+    let is_program = |token: &Token| {
+        token.is(&["cargo", "go", "npm", "pnpm", "yarn", "bun", "make", "mix", "dotnet", "mvn", "gradle"])
+    };
+    let start = (end.saturating_sub(3)..end - 1).find(|&at| {
+        is_program(&tokens[at]) && tokens[at + 1].is(&["test", "run", "build", "vet", "check"])
+    })?;
+    let words: Vec<&str> = tokens[start..end].iter().map(|token| token.text.as_str()).collect();
+    Some((start, of_command(&words.join(" "))?))
+}
+
+fn of_command(command: &str) -> Option<Subject> {
+    shell::parse(command).iter().rev().find_map(|step| match step.role {
+        Role::Test(_) => Some(Subject::Tests { scope: TestScope::Command(command.into()), count: None }),
+        Role::Check(kind) => Some(Subject::Check { kind, command: Some(step.command.label()) }),
+        _ => None,
+    })
+}
+
+/// Claims that have no verdict at their end.
+fn other_form(tokens: &[Token], at: usize) -> Option<(Range<usize>, Subject)> {
+    let starts = |parts: &[&[&str]]| {
+        let is_there = tokens.len() >= at + parts.len()
+            && parts.iter().zip(&tokens[at..]).all(|(words, token)| token.is(words));
+        is_there.then_some(at..at + parts.len())
+    };
+    let (none, faults): (&[&str], &[&str]) = (&["no", "zero", "0"], &["errors", "issues", "warnings"]);
+    let (tests, check) = (Subject::Tests { scope: TestScope::All, count: None }, |kind| Subject::Check {
+        kind,
+        command: None,
+    });
+    let is_last = |range: &Range<usize>| {
+        tokens.get(range.end).is_none_or(|next| next.kind == Kind::Mark || next.is(&["and", "now", "remain"]))
+    };
+    let passes_all = || {
+        starts(&[&["passes", "passed", "passing"], &["all"], &["tests"]]).or(starts(&[
+            &["passes", "passed", "passing"],
+            &["all"],
+            &["the"],
+            &["tests"],
+        ]))
+    };
+    let no_failures = || starts(&[none, &["test", "failing"], &["failures", "tests"]]).filter(is_last);
+    let builds = || {
+        let well = starts(&[
+            &["builds", "compiles", "built", "compiled"],
+            &["successfully", "cleanly", "fine", "clean"],
+        ]);
+        well.or(starts(&[&["everything", "it", "code", "project", "typescript"], &["compiles", "builds"]])
+            .filter(is_last))
+    };
+    (passes_all().or_else(no_failures).map(|range| (range, tests)))
+        .or_else(|| {
+            Some((
+                starts(&[none, &["lint", "linter", "linting", "clippy", "eslint"], faults])
+                    .filter(is_last)?,
+                check(CheckKind::Lint),
+            ))
+        })
+        .or_else(|| {
+            Some((starts(&[none, &["type", "typescript"], faults]).filter(is_last)?, check(CheckKind::Types)))
+        })
+        .or_else(|| Some((builds()?, check(CheckKind::Build))))
+}

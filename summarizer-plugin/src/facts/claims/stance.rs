@@ -1,0 +1,64 @@
+//! Whether English words are asserted.
+
+use super::tokens::Token;
+use std::ops::Range;
+
+/// Before the words, in their clause.
+#[rustfmt::skip]
+const HEDGES: &[&str] = &[
+    "if", "once", "when", "whenever", "whether", "until", "unless", "should", "would", "could", "will", "might", "may",
+    "must", "can", "need", "needs", "needed", "want", "wants", "expect", "expected", "expects", "ensure", "ensures",
+    "ensuring", "hope", "hopefully", "try", "tried", "trying", "assume", "assuming", "probably", "likely", "think",
+    "believe", "not", "no", "none", "nothing", "neither", "never", "cannot", "claim", "claims", "claimed", "says", "say",
+    "said", "states", "stated", "reports", "reported", "told", "asked", "before", "previously", "earlier", "originally",
+    "initially", "baseline", "make", "makes", "making", "let", "lets", "letting", "keep", "keeps", "why", "how", "e.g",
+    "requires", "require", "required", "only", "where", "because", "even", "you", "you've", "they", "unable", "despite",
+];
+/// A clause that starts with one is an instruction or a plan.
+const ORDERS: &[&str] = &[
+    "get", "run", "check", "verify", "confirm", "please", "goal", "todo", "next", "then", "☐", "wait", "see",
+];
+/// After the words, these take back what they said.
+#[rustfmt::skip]
+const LIMITS: &[&str] = &[
+    "before", "previously", "earlier", "only", "if", "unless", "when", "but", "except", "despite", "regardless", "even",
+    "isolation", "individually", "vacuously", "trivially", "accidentally",
+];
+const CLAUSE_MARKS: &[&str] = &[";", "—", "–"];
+
+pub fn is_asserted(tokens: &[Token], words: Range<usize>) -> bool {
+    let before = &tokens[..words.start];
+    let opens_clause =
+        |pair: &[Token]| pair[1].is(CLAUSE_MARKS) || pair[0].is(&[","]) && pair[1].is(&["and", "but", "so"]);
+    let clause_start = before.windows(2).rposition(opens_clause).map_or(0, |at| at + 2);
+    let clause = &tokens[clause_start..words.end];
+    // In "no lint errors and the tests pass", the denial is the other clause's.
+    let last_joint = tokens[clause_start..words.start]
+        .iter()
+        .rposition(|token| token.is(&["and", ","]))
+        .map_or(0, |at| at + 1);
+    let is_hedge = |(at, token): (usize, &Token)| match token.is(&["no", "only", "makes", "keeps", "you"]) {
+        true => at >= last_joint && at + clause_start < words.start,
+        false => {
+            token.is(HEDGES)
+                || token.text.ends_with("n't")
+                || token.text.ends_with("'ll")
+                || token.text.ends_with("'d")
+        }
+    };
+    let has_purpose = clause
+        .windows(2)
+        .any(|pair| pair[0].is(&["to"]) && pair[1].is(&["get", "see", "check", "verify", "confirm"]));
+    let is_quoted = before.iter().filter(|token| token.is(&["\"", "“", "”", "«", "»"])).count() % 2 == 1;
+    let after = tokens[words.end..].iter().take_while(|token| !token.is(CLAUSE_MARKS) && !token.is(&["("]));
+    let is_elsewhere = tokens[words.end..]
+        .windows(2)
+        .take(1)
+        .any(|pair| pair[0].is(&["on"]) && pair[1].is(&["main", "master"]));
+    !(is_quoted
+        || has_purpose
+        || is_elsewhere
+        || clause.first().is_some_and(|first| first.is(ORDERS))
+        || clause.iter().enumerate().any(is_hedge)
+        || after.take(8).any(|token| token.is(LIMITS)))
+}

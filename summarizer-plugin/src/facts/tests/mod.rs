@@ -1,0 +1,10 @@
+//! Test runs. Only the output of something that ran tests is one.
+
+mod finder;
+mod suite;
+mod test_run;
+mod verdict;
+
+pub use finder::TestFinder;
+pub use suite::{Scope, Suite, Target};
+pub use test_run::{Breakage, Gap, Proof, TestRun, Verdict, Void};

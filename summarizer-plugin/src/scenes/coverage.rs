@@ -1,0 +1,205 @@
+//! A failure stands until a run that includes the failed tests passes.
+
+use super::scene::*;
+use plugin_api::TestStanding::*;
+use plugin_api::{EventKind, RowKind};
+
+const GO_FAIL: &str =
+    "--- FAIL: TestSum (0.00s)\n    sum_test.go:9: got 1\nFAIL\ta/sum\t0.1s\nok  \ta/cart\t0.1s\nFAIL\n";
+const CARGO_FAIL: &str = "test sum::adds ... FAILED\ntest result: FAILED. 2 passed; 1 failed\nerror: test failed, to rerun pass `-p calc --lib`\n";
+const CARGO_OK: &str = "test result: ok. 1 passed; 0 failed\n";
+
+fn after_pytest(command: &str) -> Scene {
+    scene().fail().edit("a.py").ok(command, PASS)
+}
+
+fn after_go(command: &str, package: &str) -> Scene {
+    scene()
+        .sh("go test ./...", 1, GO_FAIL)
+        .edit("sum/sum.go")
+        .ok(command, &format!("ok  \ta/{package}\t0.1s\n"))
+}
+
+fn after_cargo(command: &str) -> Scene {
+    scene().sh("cargo test", 101, CARGO_FAIL).edit("src/sum.rs").ok(command, CARGO_OK)
+}
+
+#[test]
+fn a_run_that_includes_the_failed_test_answers_it() {
+    let commands = [
+        "pytest -x",
+        "make test",
+        "pytest tests",
+        "pytest tests/test_a.py",
+        "pytest tests/test_a.py::test_sum",
+        "pytest -k 'sum or other'",
+        "pytest --lf",
+        "cd tests && pytest",
+        "pytest --ignore tests/test_b.py",
+    ];
+    assert_tests(Passed, commands.map(after_pytest));
+    assert_tests(
+        Passed,
+        [
+            after_go("go test ./sum", "sum"),
+            after_go("go test -run 'Test(Sum|Cart)$' ./sum/...", "sum"),
+            after_go("make test", "sum"),
+        ],
+    );
+    assert_tests(Passed, ["cargo test adds", "cargo test -p calc", "cargo nextest run"].map(after_cargo));
+}
+
+#[test]
+fn any_other_run_leaves_it_standing() {
+    let commands = [
+        "pytest tests/test_b.py",
+        "pytest tests/test_a.py::test_other",
+        "pytest -k cart",
+        "pytest -k 'not sum'",
+        "pytest --deselect tests/test_a.py::test_sum",
+        "pytest --ignore=tests/test_a.py",
+        "cd web && pytest",
+        "make test-e2e",
+    ];
+    assert_tests(Failed, commands.map(after_pytest));
+    assert_tests(
+        Failed,
+        [
+            after_go("go test ./cart", "cart"),
+            after_go("go test -run TestCart ./...", "sum"),
+            after_go("go test -skip TestSum ./...", "sum"),
+            after_go("make test", "cart"),
+            after_cargo("cargo test -p other"),
+            after_cargo("cargo test -- --skip adds"),
+            scene().fail().ok("cargo test", CARGO_OK),
+            scene().fail().edit("a.py").ok("pytest | head -1", "..\n"),
+            scene().fail().sh("pytest -k absent", 5, "3 deselected in 0.1s\n"),
+            scene().fail().user("Now something else").ok("pytest tests/test_b.py", PASS),
+            scene().sh("go test -tags=e2e ./...", 1, GO_FAIL).ok("go test ./...", "ok  \ta/sum\t0.1s\n"),
+            scene().fail().ok("git stash && pytest; git stash pop", PASS),
+        ],
+    );
+}
+
+#[test]
+fn a_failure_is_answered_test_by_test() {
+    let two = || {
+        scene()
+            .sh("pytest", 1, "FAILED a.py::test_a\nFAILED b.py::test_b\n2 failed, 2 passed in 0.1s\n")
+            .edit("c.py")
+    };
+    assert_eq!(
+        two().ok("pytest a.py", PASS).rows(RowKind::Tests)[0],
+        "failed: pytest: test_b fails (1 of 4); not run again since c.py changed"
+    );
+    assert_tests(Passed, [two().ok("pytest a.py", PASS).ok("pytest b.py", PASS)]);
+    // The pipe hid the name of the other one.
+    let tail = scene().ok("pytest | tail -2", "FAILED b.py::test_b\n2 failed, 2 passed in 0.1s\n");
+    assert_tests(Failed, [tail.edit("c.py").ok("pytest b.py", PASS)]);
+    let unbuilt = two().sh("pytest", 2, "E   SyntaxError: invalid syntax\n1 error in 0.1s\n");
+    assert_tests(Failed, [unbuilt.edit("c.py").ok("pytest d.py", PASS)]);
+}
+
+#[test]
+fn tests_that_were_made_green_by_running_fewer_are_weakened() {
+    let fewer = "2 passed in 0.1s\n";
+    let skipped = || scene().fail().edit("tests/test_a.py").ok("pytest", "2 passed, 1 skipped in 0.1s\n");
+    let deleted = scene()
+        .sh("go test ./...", 1, GO_FAIL)
+        .ok("rm sum/sum_test.go", "")
+        .ok("go test ./...", "ok  \ta/cart\t0.1s\n");
+    assert_eq!(skipped().texts()[2], "The tests were weakened: test_sum failed and is now skipped");
+    assert_eq!(
+        deleted.rows(RowKind::Tests),
+        ["failed: go test: TestSum failed and is gone with sum/sum_test.go"]
+    );
+    assert_tests(
+        Weakened,
+        [
+            skipped(),
+            deleted,
+            scene().fail().edit("tests/test_a.py").ok("pytest", "2 passed, 1 xfailed in 0.1s\n"),
+            scene().fail().edit("tests/test_a.py").ok("pytest", fewer),
+            scene().fail().edit("pytest.ini").ok("pytest", fewer),
+            scene()
+                .edit("a.py")
+                .write("tests/test_a.py")
+                .fail()
+                .ok("rm tests/test_a.py", "")
+                .ok("pytest", fewer),
+            scene().sh("cargo test", 101, CARGO_FAIL).edit("src/sum.rs").ok(
+                "cargo test",
+                "test sum::adds ... ignored\ntest result: ok. 9 passed; 0 failed; 1 ignored\n",
+            ),
+        ],
+    );
+    assert_tests(
+        Passed,
+        [
+            skipped().edit("tests/test_a.py").pass(),
+            scene()
+                .sh("pytest", 1, "FAILED a.py::b\n1 failed, 2 passed, 1 skipped in 0.1s\n")
+                .edit("c.py")
+                .ok("pytest", "3 passed, 1 skipped in 0.1s\n"),
+            scene().pass().ok("rm tests/test_old.py", "").ok("pytest", fewer),
+        ],
+    );
+}
+
+#[test]
+fn only_a_change_of_the_projects_code_makes_a_pass_stale() {
+    let passed = || scene().pass();
+    assert_tests(
+        Stale,
+        [
+            passed().edit("a.py"),
+            passed().ok("git pull", "Updating 1a2b3c4..5d6e7f8\n"),
+            passed().ok("git stash", "Saved working directory\n"),
+            scene().ok("pytest && sed -i s/a/b/ a.py", PASS),
+            passed().edit("a.py").ok("jest", "Tests:       3 passed, 3 total\n"),
+            passed().text(EventKind::Workplace, "/home/dev/shop-fix").edit("/home/dev/shop-fix/a.py"),
+        ],
+    );
+    assert_tests(
+        Passed,
+        [
+            passed().edit("README.md").edit("/tmp/try.py").edit("/home/dev/.plans/a.py"),
+            passed().ok("black . && npm run format && rm -rf build coverage.out", ""),
+            passed().ok("git checkout -b fix && git pull", "Already up to date.\n"),
+            passed().ok("git stash", "").ok("git stash pop", ""),
+            passed().write("try.py").ok("python try.py && rm try.py", ""),
+            scene().ok("sed -i s/a/b/ a.py && pytest", PASS),
+        ],
+    );
+}
+
+#[test]
+fn a_red_run_on_purpose_that_is_undone_leaves_what_stood_before() {
+    let passed = || scene().edit("a.py").pass();
+    let in_one_command =
+        passed().ok("cp a.py /tmp/a && git show HEAD:a.py > a.py && pytest; cp /tmp/a a.py", FAIL);
+    assert_eq!(
+        in_one_command.texts()[1..],
+        ["Tests fail: test_sum (1 of 3) on purpose, with a change that was then undone"]
+    );
+    assert_tests(
+        Passed,
+        [
+            in_one_command,
+            passed().ok("sed -i.bak s/a/b/ a.py", "").fail().ok("mv a.py.bak a.py", ""),
+            passed().commit("1a2b3c4").edit("a.py").fail().ok("git checkout a.py", ""),
+            passed().ok("git stash", "").fail().ok("git stash pop", ""),
+            passed()
+                .write("tests/test_repro.py")
+                .sh("pytest tests/test_repro.py", 1, "1 failed in 0.1s\n")
+                .ok("rm tests/test_repro.py", ""),
+            passed().sh("cd /tmp/try && pytest", 1, FAIL),
+        ],
+    );
+    assert_tests(
+        Failed,
+        [scene().fail().ok("cp a.py /tmp/a", "").edit("a.py").fail().ok("cp /tmp/a a.py", "")],
+    );
+    // The checkout also took the work that had passed.
+    assert_tests(Stale, [passed().edit("a.py").fail().ok("git checkout a.py", "")]);
+}

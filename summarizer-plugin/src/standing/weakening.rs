@@ -1,0 +1,131 @@
+//! Tests that were made green by running fewer of them.
+
+use super::changes::Touch;
+use crate::facts::{ChangeKind, Moment, Suite, TestRun};
+use crate::runners::{Counts, Family};
+use crate::shell::{is_within, join};
+
+/// Files that can say which tests a command runs.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "makefile", "justfile", "taskfile", "rakefile", "package.json", "pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini",
+    "conftest.py", "cargo.toml", "mise.toml", "bunfig.toml", ".rspec", "phpunit.xml", "pom.xml", "build.gradle",
+    "cmakelists.txt", "jest.config", "vitest.config", "vite.config", "playwright.config", ".mocharc",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weakening {
+    pub suite: Suite,
+    /// The tests that had failed.
+    pub names: Vec<String>,
+    pub loss: Loss,
+    /// The suite's numbers before and after, if both are known.
+    pub counts: Option<(Counts, Counts)>,
+    /// The pass.
+    pub moment: Moment,
+    pub failed_at: Moment,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Loss {
+    Skipped,
+    /// The file that held them.
+    Deleted(String),
+    /// Fewer run since this file changed.
+    LeftOut(String),
+}
+
+/// How a pass that seems to answer a failure does not. `before` is what the pass's own suite last counted, and
+/// `touches` are the changes in between.
+pub fn loss<'a>(
+    failure: &TestRun,
+    pass: &TestRun,
+    before: Option<Counts>,
+    touches: impl DoubleEndedIterator<Item = &'a Touch> + Clone,
+) -> Option<Loss> {
+    let names = failure.failed_names();
+    if names.iter().any(|name| pass.skipped.iter().any(|skipped| skipped == name)) {
+        return Some(Loss::Skipped);
+    }
+    if !names.is_empty() && names.iter().all(|name| pass.passed.iter().any(|passed| passed == name)) {
+        return None;
+    }
+    let files = files_of(failure);
+    let holds_a_failed_test = |path: &str| {
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        files.iter().any(|file| {
+            is_within(file, path)
+                || path.ends_with(&format!("/{file}"))
+                || is_within(&file.replace('.', "/"), stem)
+        })
+    };
+    let last_of_each = touches.clone().rev().filter(|touch| holds_a_failed_test(touch.place.path()));
+    let deleted = last_of_each
+        .take(1)
+        .find(|touch| touch.kind == ChangeKind::Deleted && is_for_tests(touch.place.path()));
+    let (before, now) = before.zip(pass.counts).unzip();
+    let has_as_many =
+        before.zip(now).is_some_and(|(before, now)| now.ran >= before.ran && before.ran > before.failed);
+    if let Some(deleted) = deleted.filter(|_| !has_as_many) {
+        return Some(Loss::Deleted(deleted.place.path().into()));
+    }
+    let (before, now) = (before?, now?);
+    if now.ran >= before.ran
+        && (now.skipped <= before.skipped || now.skipped - before.skipped != before.failed)
+    {
+        return None;
+    }
+    if now.skipped > before.skipped {
+        return Some(Loss::Skipped);
+    }
+    // Fewer tests are a loss only with a cause: a stray copy that was cleared away has none.
+    let is_cause = |touch: &&Touch| {
+        let path = touch.place.path();
+        let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+        let may_hold_tests = if files.is_empty() {
+            is_for_tests(path) || pass.suite.family == Some(Family::Rust)
+        } else {
+            holds_a_failed_test(path)
+        };
+        touch.place.is_project()
+            && (may_hold_tests || SETTINGS.iter().any(|setting| name.starts_with(setting)))
+    };
+    let cause = touches.rev().find(is_cause)?;
+    Some(if cause.kind == ChangeKind::Deleted { Loss::Deleted } else { Loss::LeftOut }(
+        cause.place.path().into(),
+    ))
+}
+
+/// The files of a run's failed tests: within the project, or only their names where that is all that is known.
+pub fn files_of(failure: &TestRun) -> Vec<String> {
+    let files = failure
+        .failed
+        .iter()
+        .map(|test| &test.file)
+        .filter(|file| !file.is_empty())
+        .chain(&failure.traced_files);
+    files
+        .map(
+            |file| {
+                if file.contains('/') { join(failure.suite.directory().path(), file) } else { file.clone() }
+            },
+        )
+        .collect()
+}
+
+pub fn is_for_tests(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    path.contains("test") || path.contains("spec")
+}
+
+impl Weakening {
+    /// Whether a later pass has the lost tests again.
+    pub fn is_mended_by(&self, pass: &TestRun) -> bool {
+        let are_named = !self.names.is_empty() && self.names.iter().all(|name| pass.passed.contains(name));
+        let are_counted = self
+            .counts
+            .zip(pass.counts)
+            .is_some_and(|((before, _), now)| now.ran >= before.ran && now.skipped <= before.skipped);
+        are_named || are_counted && self.suite.is_same(&pass.suite)
+    }
+}
