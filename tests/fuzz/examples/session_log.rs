@@ -1,4 +1,4 @@
-//! Any bytes as a session log, of whichever agent they look like.
+//! Any bytes as a session log, of whichever agent they look like: its events, and its brief.
 #![no_main]
 
 use host_shim::sessions::{Feed, FeedOptions, FileTree, Session, SourceNames};
@@ -25,4 +25,5 @@ libfuzzer_sys::fuzz_target!(|log: &[u8]| {
         });
     }
     assert!(files.rows().iter().all(|row| row.depth <= 128));
+    mc_rail_fuzz::brief(log, None);
 });

@@ -1,7 +1,7 @@
 //! Any bytes as a settings file. Selecting a plugin must change that one key, or nothing.
 #![no_main]
 
-use host_shim::plugins::{Library, Loader};
+use host_shim::plugins::Loader;
 use host_shim::{Folders, Overrides, Setup};
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|before: &[u8]| {
     let file = folder.path().join("settings.json");
     std::fs::write(&file, before).unwrap();
     let folders = Folders { home: folder.path().into(), project: folder.path().join("project") };
-    let library = Library::from_table("summarizer", &summarizer_plugin::TABLE).unwrap();
+    let library = mc_rail_fuzz::summarizer();
     // With the option, no file that the input names is loaded.
     let overrides = Overrides { plugin: Some("summarizer".into()), ..Overrides::default() };
     let mut setup = Setup::new(folders, overrides, Loader::default().with_bundled(library));

@@ -1,7 +1,8 @@
 //! What the fuzz targets share: a waker to wait on, and the summarizer behind its real table.
 
-use host_shim::Waker;
-use host_shim::plugins::{Instance, Library};
+use host_shim::brief::{Brief, Briefer, Git, Query};
+use host_shim::plugins::{Instance, Library, Loader};
+use host_shim::{Folders, Overrides, Setup, Waker};
 use plugin_api::{Event, EventKind, Flow, Location, PRIMARY, Range, Session, Settings, StartMode, View};
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +14,27 @@ pub fn waker() -> (Waker, Receiver<()>) {
     (Arc::new(move || _ = wake.try_send(())), wakes)
 }
 
+pub fn summarizer() -> Library {
+    Library::from_table("summarizer", &summarizer_plugin::TABLE).unwrap()
+}
+
+/// The brief of a log, with a reply that it does not have yet. `None` if it is no agent's.
+pub fn brief(log: &[u8], reply: Option<&str>) -> Option<Brief> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fuzz.jsonl");
+    std::fs::write(&path, log).unwrap();
+    let session = host_shim::sessions::Session::open(&path).ok()?;
+    let folders = Folders { home: folder.path().into(), project: folder.path().into() };
+    let setup = Setup::new(folders, Overrides::default(), Loader::default().with_bundled(summarizer()));
+    let briefing =
+        Briefer::once(&setup, session, Query { subagents: true, git: Git::Never, reply }, |_| {}).unwrap();
+    assert_eq!(briefing.plugin_problem, None);
+    for row in &briefing.brief.rows {
+        assert!(!row.text.contains(host_shim::text::is_unsafe), "{row:?}");
+    }
+    Some(briefing.brief)
+}
+
 /// Runs the rules engine on a session named `fuzz`. A panic in the plugin is a panic here.
 pub fn summarize(mut events: Vec<Event>, storage: Option<&Path>) -> View {
     for (line, event) in (1..).zip(&mut events) {
@@ -21,14 +43,13 @@ pub fn summarize(mut events: Vec<Event>, storage: Option<&Path>) -> View {
     }
     events.extend([EventKind::CaughtUp, EventKind::InputEnded].map(Event::new));
 
-    let library = Library::from_table("summarizer", &summarizer_plugin::TABLE).unwrap();
     let (id, agent) = ("fuzz".into(), "mission-control".into());
     let home = storage.unwrap_or(Path::new("/nonexistent")).to_owned();
     let session = Session { id, agent, directory: "/work".into(), home, storage: storage.map(Into::into) };
     let json = r#"{"agent":{"summarizer":{"engine":"rules"}},"providers":{}}"#.into();
     let settings = Settings { json, origins: "{}".into(), ..Settings::default() };
     let (waker, wakes) = waker();
-    let mut instance = Instance::create(&library, &session, &settings, waker).unwrap();
+    let mut instance = Instance::create(&summarizer(), &session, &settings, waker).unwrap();
     instance.start(StartMode::Once).unwrap();
     let (mut unsent, restart) = (events.iter().collect::<Vec<_>>(), Event::new(EventKind::Restart));
     loop {
