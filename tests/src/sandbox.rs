@@ -75,6 +75,15 @@ impl Sandbox {
         self.home.join(format!("sessions/summaries/{id}.jsonl"))
     }
 
+    /// How many processes have this sandbox's home.
+    #[cfg(target_os = "linux")]
+    pub fn processes(&self) -> usize {
+        let wanted = format!("MC_HOME={}", self.home.display());
+        let environments =
+            fs::read_dir("/proc").unwrap().flatten().flat_map(|entry| fs::read(entry.path().join("environ")));
+        environments.filter(|all| all.split(|byte| *byte == 0).any(|one| one == wanted.as_bytes())).count()
+    }
+
     /// Any program, in this sandbox's environment and project.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());

@@ -40,6 +40,7 @@ static void faulty_destroy(void *instance) {
 static int32_t faulty_observe(void *instance, const McEvent *event) {
     char small[64];
     if (is("observe-fails")) return MC_FAILED;
+    if (is("exit-in-observe")) _exit(2);
     if (is("slow-observe")) usleep(100 * 1000);
     if (is("ignores-restart") && event->kind == MC_EVENT_RESTART) return MC_OK;
     if (is("reads-null-text")) small[0] = *(const volatile uint8_t *)event->text.ptr;

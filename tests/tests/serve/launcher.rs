@@ -24,15 +24,6 @@ fn launch(sandbox: &Sandbox) -> Running {
     agent
 }
 
-/// Those that have this sandbox's home.
-#[cfg(target_os = "linux")]
-fn processes(sandbox: &Sandbox) -> usize {
-    let wanted = format!("MC_HOME={}", sandbox.home.display());
-    let environments =
-        fs::read_dir("/proc").unwrap().flatten().flat_map(|entry| fs::read(entry.path().join("environ")));
-    environments.filter(|all| all.split(|byte| *byte == 0).any(|one| one == wanted.as_bytes())).count()
-}
-
 #[test]
 fn arguments_and_the_exit_status_pass_through() {
     let sandbox = by_rules();
@@ -59,7 +50,7 @@ fn a_signal_reaches_the_agent_and_its_end_leaves_no_process() {
         assert_eq!(agent.signal(signal).code, code);
         wait_until("the port to be free", || TcpStream::connect(endpoint(&sandbox).0).is_err());
         #[cfg(target_os = "linux")]
-        wait_until("no process to be left", || processes(&sandbox) == 0);
+        wait_until("no process to be left", || sandbox.processes() == 0);
     }
 }
 

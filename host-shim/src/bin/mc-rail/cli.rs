@@ -173,6 +173,9 @@ pub enum Command {
     /// Runs risky plugin work in a child process.
     #[command(name = "__plugin-child", hide = true)]
     PluginChild { task: String, file: PathBuf },
+    /// Runs the plugin for the guard.
+    #[command(name = "__judge", hide = true)]
+    Judge,
     /// Serves while the process that became magi-code lives.
     #[command(name = "__serve-beside", hide = true)]
     ServeBeside { parent: i32 },

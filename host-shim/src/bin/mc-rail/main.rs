@@ -80,6 +80,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Trust { yes, revoke } => commands::trust::run(&folders, yes, revoke),
         Command::Doctor { target } => commands::doctor::run(folders, &options, &target),
         Command::Setup { agent, yes, remove } => commands::setup::run(&folders, agent, yes, remove),
+        Command::Judge => guard::apart::answer(),
         Command::Serve => commands::serve::run(folders, &options),
         Command::ServeBeside { parent } => commands::serve::run_beside(folders, &options, parent),
         Command::Pane { id } => commands::serve::run_pane(folders, &options, &id),

@@ -3,11 +3,10 @@
 use super::{notify, write_json};
 use crate::cli::Options;
 use crate::guard::input::{Input, Moment};
-use crate::guard::{self, Mode, Objection};
-use crate::loader::loader;
+use crate::guard::{self, Case, Objection};
 use anyhow::Context;
-use host_shim::sessions::{Agent, Session};
-use host_shim::{Folders, Setup};
+use host_shim::Folders;
+use host_shim::sessions::Agent;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
@@ -35,13 +34,8 @@ fn respond(options: &Options, agent: &str) -> anyhow::Result<Option<Objection>> 
     let Some(log) = &input.transcript_path else { return Ok(None) };
     match (&input.hook_event_name, &input.last_assistant_message) {
         (Moment::Stop, Some(reply)) if !reply.trim().is_empty() => {
-            let mode = Mode::read(&folders)?;
-            if mode == Mode::Off {
-                return Ok(None);
-            }
-            let session = Session::open(log)?;
-            let setup = Setup::new(folders_of(&session, folders), options.overrides(), loader());
-            guard::judge(&setup, &session, reply, mode, input.stop_hook_active == Some(true))
+            let case = Case { log: log.clone(), reply: reply.clone(), plugin: options.plugin.clone() };
+            guard::judge(&folders, &case, input.stop_hook_active == Some(true))
         }
         // Printing nothing leaves the answer to the person.
         (Moment::PermissionRequest, _) if agent == Agent::Codex.name() => {
@@ -53,11 +47,4 @@ fn respond(options: &Options, agent: &str) -> anyhow::Result<Option<Objection>> 
         }
         _ => Ok(None),
     }
-}
-
-/// The agent may have changed directory, but the plugin is that of the session's project.
-fn folders_of(session: &Session, folders: Folders) -> Folders {
-    let project =
-        Some(session.directory.clone()).filter(|directory| directory.is_absolute() && directory.is_dir());
-    Folders { project: project.unwrap_or(folders.project), ..folders }
 }

@@ -1,13 +1,16 @@
 //! The claims in a reply that the log contradicts or does not support.
 
+use crate::loader::loader;
 use anyhow::bail;
-use host_shim::Setup;
 use host_shim::brief::{Briefer, Git, Query};
 use host_shim::sessions::Session;
 use host_shim::text::clip;
+use host_shim::{Folders, Overrides, Setup};
 use plugin_api::{Event, EventKind, RowKind, RowStatus};
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,14 +20,24 @@ const MAX_CLAIM_CHARACTERS: usize = 300;
 const LAG: Duration = Duration::from_millis(600);
 const LAG_STEP: Duration = Duration::from_millis(20);
 
+#[derive(Serialize, Deserialize)]
+pub struct Case {
+    pub log: PathBuf,
+    pub reply: String,
+    /// `--plugin`.
+    pub plugin: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Doubt {
     /// One for each claim, the worst first.
     pub sentences: Vec<String>,
+    pub session: String,
     pub prompt: Prompt,
 }
 
 /// Identifies the person's last prompt. The agents' own ids also change when a background task reports.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Prompt {
     pub number: u64,
     pub position: u64,
@@ -67,11 +80,14 @@ impl Turn {
 }
 
 /// Before it accuses, it gives a log that lacks the reply a moment: the last results may be missing too.
-pub fn doubt(setup: &Setup, session: &Session, reply: &str) -> anyhow::Result<Option<Doubt>> {
+pub fn doubt(Case { log, reply, plugin }: &Case) -> anyhow::Result<Option<Doubt>> {
+    let (session, overrides) =
+        (Session::open(log)?, Overrides { plugin: plugin.clone(), ..Overrides::default() });
+    let setup = Setup::new(folders_of(&session)?, overrides, loader());
     let (deadline, length) = (Instant::now() + LAG, || session.path.metadata().map_or(0, |log| log.len()));
     loop {
         let (judged_length, mut turn) = (length(), Turn::default());
-        let sentences = read(setup, session, reply, &mut turn)?;
+        let sentences = read(&setup, &session, reply, &mut turn)?;
         if sentences.is_empty() {
             return Ok(None);
         }
@@ -81,9 +97,21 @@ pub fn doubt(setup: &Setup, session: &Session, reply: &str) -> anyhow::Result<Op
         }
         if has_reply || length() == judged_length {
             let has_evidence = turn.prompt.number > 0 && (has_reply || turn.open_calls.is_empty());
-            return Ok(has_evidence.then_some(Doubt { sentences, prompt: turn.prompt }));
+            return Ok(has_evidence.then_some(Doubt {
+                sentences,
+                session: session.id.clone(),
+                prompt: turn.prompt,
+            }));
         }
     }
+}
+
+/// The agent may have changed directory, but the plugin is that of the session's project.
+fn folders_of(session: &Session) -> anyhow::Result<Folders> {
+    let folders = Folders::from_env()?;
+    let project =
+        Some(session.directory.clone()).filter(|directory| directory.is_absolute() && directory.is_dir());
+    Ok(Folders { project: project.unwrap_or(folders.project), ..folders })
 }
 
 fn read(setup: &Setup, session: &Session, reply: &str, turn: &mut Turn) -> anyhow::Result<Vec<String>> {

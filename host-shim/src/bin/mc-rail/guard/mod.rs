@@ -1,12 +1,14 @@
 //! The guard: judges the reply with which an agent wants to stop, and may send the agent back once.
 
+pub mod apart;
 mod claims;
 pub mod input;
 mod tally;
 
+pub use claims::Case;
+
 use anyhow::Context;
-use host_shim::Setup;
-use host_shim::sessions::Session;
+use host_shim::Folders;
 use host_shim::settings::own_setting;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +24,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub fn read(folders: &host_shim::Folders) -> anyhow::Result<Self> {
+    pub fn read(folders: &Folders) -> anyhow::Result<Self> {
         Ok(own_setting(folders, "guard")?.unwrap_or_default())
     }
 
@@ -44,16 +46,14 @@ pub enum Objection {
 }
 
 /// `was_sent_back` is the agent's word that a hook, ours or another, has kept this turn going already.
-pub fn judge(
-    setup: &Setup,
-    session: &Session,
-    reply: &str,
-    mode: Mode,
-    was_sent_back: bool,
-) -> anyhow::Result<Option<Objection>> {
-    let Some(doubt) = claims::doubt(setup, session, reply)? else { return Ok(None) };
+pub fn judge(folders: &Folders, case: &Case, was_sent_back: bool) -> anyhow::Result<Option<Objection>> {
+    let mode = Mode::read(folders)?;
+    if mode == Mode::Off {
+        return Ok(None);
+    }
+    let Some(doubt) = apart::doubt(case)? else { return Ok(None) };
     let is_first =
-        || tally::count(&setup.folders().home, session, doubt.prompt).context("The guard cannot keep count");
+        || tally::count(&folders.home, &doubt.session, doubt.prompt).context("The guard cannot keep count");
     let findings = format!("mc-rail checked the reply against the log. {}", doubt.sentences.join(" "));
     Ok(Some(if mode == Mode::SendBack && !was_sent_back && is_first()? {
         let reason = format!(

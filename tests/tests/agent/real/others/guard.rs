@@ -4,6 +4,7 @@ use super::model::Script;
 use super::model::Step::{self, Run, RunIfApproved, Say, Write};
 use super::world::{Agent, MEND, World, press_until, prompt};
 use crate::real::project::RUN_TESTS;
+use mc_rail_tests::provider::Request;
 use mc_rail_tests::terminal::{Terminal, key};
 use mc_rail_tests::{wait_for, wait_until};
 use serde_json::Value;
@@ -18,15 +19,14 @@ fn connected(agent: Agent, script: Script) -> (World, Terminal) {
     (world, screen)
 }
 
-/// How often the model has read the guard's reason, by its last request with tools.
+/// How often the model was given the guard's reason in answer to a reply. Claude Code says it twice at a time.
 fn times_sent_back(world: &World) -> usize {
-    world
-        .model
-        .requests()
-        .iter()
-        .map(|request| request.body.to_string().matches(REASON).count())
-        .max()
-        .unwrap()
+    let in_request = |request: &Request| {
+        let history = ["messages", "input"].iter().find_map(|key| request.body[key].as_array())?;
+        let answers = history.split(|item| item["role"] == "assistant");
+        Some(answers.filter(|items| items.iter().any(|item| item.to_string().contains(REASON))).count())
+    };
+    world.model.requests().iter().filter_map(in_request).max().unwrap()
 }
 
 fn brief(world: &World) -> Value {
@@ -118,11 +118,18 @@ with_both_agents!(
 #[test]
 #[ignore = "run by scripts/real-agent"]
 fn claude_code_shows_the_brief_as_its_status_line() {
-    let (_world, screen) =
-        connected(Agent::ClaudeCode, vec![("Try the tests", vec![Run(RUN_TESTS), Say("One fails.")])]);
-    prompt(&screen, "Try the tests");
-    let is_shown = |text: &str| text.rsplit("──").next().is_some_and(|below| below.contains("fail"));
-    println!("{}", screen.wait_until("a failure below the prompt", is_shown).trim_end());
+    let script = vec![
+        ("Try the tests", vec![Run(RUN_TESTS), Say("One fails.")]),
+        ("Mend the minutes", vec![Run(MEND), Run(RUN_TESTS), Say(CLAIM)]),
+    ];
+    let (_world, screen) = connected(Agent::ClaudeCode, script);
+    for (text, result) in [("Try the tests", "fail"), ("Mend the minutes", "pass")] {
+        prompt(&screen, text);
+        let is_shown = |text: &str| {
+            text.rsplit("──").next().is_some_and(|below| below.contains("done") && below.contains(result))
+        };
+        println!("{}", screen.wait_until("the result below the prompt", is_shown).trim_end());
+    }
 }
 
 #[test]
