@@ -13,7 +13,7 @@ use ratatui::widgets::{Clear, Widget};
 const BOTH_FIT: u16 = 70;
 
 const WAITING: &str = "No session here yet. The first one that an agent starts in \
-    this directory will open by itapp.\n\nType a prompt to run magi-code, or quit and try `mc-rail demo`.";
+    this directory will open by itself.\n\nType a prompt to run magi-code, or quit and try `mc-rail demo`.";
 
 pub fn draw(app: &mut App, screen: Rect, buffer: &mut Buffer) {
     let message = message_lines(app, usize::from(screen.width) - 2);
