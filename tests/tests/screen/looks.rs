@@ -35,7 +35,7 @@ fn both_tabs_at_each_width() {
 #[test]
 fn evidence() {
     let (_sandbox, terminal) = finished(80, 24);
-    assert_snapshot!(terminal.press(key::ALT_2).click("10:00 Tests fail").wait_for("Evidence"));
+    assert_snapshot!(terminal.press(key::ALT_2).click("10:00 Tests pass").wait_for("Evidence"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod coming_back;
 mod controls;
 mod embedding;
 mod files;
+mod glance;
 mod looks;
 mod manners;
 mod navigation;

@@ -4,6 +4,7 @@ use crate::support::*;
 use mc_rail_tests::log::Log;
 use mc_rail_tests::sandbox::Sandbox;
 use mc_rail_tests::terminal::{Terminal, key};
+use serde_json::json;
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
@@ -84,4 +85,24 @@ fn with_no_session_it_points_to_the_demo_and_opens_the_first_that_appears() {
         terminal.press("x").wait_draft("x");
         assert!(!terminal.text().contains("demo"));
     }
+}
+
+#[test]
+fn a_screen_with_no_session_named_follows_a_clear_and_announces_other_sessions() {
+    let sandbox = Sandbox::default();
+    let begin = |id: &str, prompt: &str| {
+        let folder = sandbox.project.to_str().unwrap().replace(|c: char| !c.is_alphanumeric(), "-");
+        let record = json!({"type": "user", "sessionId": id, "uuid": id, "cwd": sandbox.project,
+            "message": {"role": "user", "content": prompt}});
+        let process = json!({"pid": std::process::id(), "sessionId": id, "status": "busy"});
+        sandbox.write(format!(".claude/sessions/{}.json", std::process::id()), process.to_string());
+        sandbox.write(format!(".claude/projects/{folder}/{id}.jsonl"), format!("{record}\n"));
+    };
+    begin("first", "Fix the cart total");
+    let (following, fixed) = (open(&sandbox), Terminal::open(&sandbox, &["first"]));
+    begin("second", "Write the manual");
+    following.wait_for("Goal: Write the manual");
+    Log::new(&sandbox, "beside").user("Tidy the drafts");
+    let screen = following.wait_for("Mission Control began another session here. /sessions beside opens it.");
+    assert!(screen.contains("Goal: Write the manual") && !fixed.text().contains("manual"), "{screen}");
 }

@@ -53,10 +53,10 @@ pub fn auto_start(sandbox: &Sandbox) {
     sandbox.global_settings(&json!({"agent": {"summarizer": {"auto_start": true}}}));
 }
 
-/// Waits until the plugin has taken in the log, by the status line's word on a test run at its end.
+/// Waits until the plugin has taken in the log, by the brief's word on a test run at its end.
 pub fn settle(log: &Log, terminal: &Terminal, count: u32) {
     log.tests_pass(count);
-    terminal.wait_for(&format!("\n ✓ Tests pass ({count})"));
+    terminal.wait_for(&format!("\n ✓ pytest: {count} tests pass"));
 }
 
 pub fn first_row(pane: &str) -> &str {
