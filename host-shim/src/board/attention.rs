@@ -1,4 +1,5 @@
-use crate::brief::{AgentState, Brief};
+use crate::brief::{AgentState, Brief, is_trouble};
+use plugin_api::RowKind;
 use std::cmp::Reverse;
 
 /// How much a session wants a person, the most first.
@@ -6,7 +7,7 @@ use std::cmp::Reverse;
 pub enum Attention {
     Blocked,
     Asked,
-    /// It is not at work, and it failed, vanished or left a failed row.
+    /// It is not at work, and it failed, vanished, fell silent in a step or left a failed row.
     InTrouble,
     /// A failing test is part of the work for as long as that goes on.
     Working,
@@ -21,7 +22,8 @@ impl Attention {
             AgentState::Blocked => Self::Blocked,
             AgentState::Asked => Self::Asked,
             AgentState::Working => Self::Working,
-            AgentState::Silent => Self::InTrouble,
+            // Silence after words may only be a log that marks no end of a turn.
+            AgentState::Silent if brief.row(RowKind::Agent).is_some_and(is_trouble) => Self::InTrouble,
             _ if brief.has_failed() => Self::InTrouble,
             _ => Self::Finished,
         }
@@ -53,7 +55,7 @@ pub(super) fn rank(brief: &Brief) -> impl Ord + use<'_> {
     (
         attention,
         !brief.has_begun,
-        brief.state == AgentState::Silent,
+        attention == Attention::InTrouble && !brief.has_failed(),
         Reverse(time_ms),
         &brief.repository,
         &brief.session.id,

@@ -35,6 +35,8 @@ pub struct Brief {
     pub moment: Option<u64>,
     pub tests: TestStanding,
     pub tests_running: bool,
+    /// The request with which the changes began, if the goal is a later one.
+    pub first_goal: Option<String>,
     /// The goal, any question, and then the worst first.
     pub rows: Vec<Row>,
 }
@@ -98,6 +100,7 @@ impl Brief {
             since_ms: progress.since_ms(state),
             tests,
             tests_running: findings.standing.tests_running,
+            first_goal: progress.first_goal(),
             rows,
         }
     }

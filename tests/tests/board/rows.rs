@@ -29,12 +29,23 @@ fn an_empty_board_says_what_it_waits_for_and_a_session_appears_by_itself() {
     terminal.wait_for("Waiting for one");
     let claude = Claude::new(&sandbox, "shop", "Mend the cart");
     let pane = terminal.wait_in("Board", "Mend the cart");
-    assert!(pane.contains("● shop · main · Claude Code") && pane.contains("working     now"), "{pane}");
+    assert!(pane.contains("● shop · main · Claude Code") && pane.contains("working now"), "{pane}");
     claude.ask("Round up or down?");
     terminal.wait_in("Board", "Round up or down?");
     session(&sandbox, "blog", "Tidy the drafts").tests_fail("test_drafts").reply("One test fails.");
     terminal.wait_in("Board", "done, but ");
     assert_eq!(order(&terminal), ["shop", "blog"]);
+}
+
+#[test]
+fn silence_in_a_step_is_trouble_after_any_failure_and_silence_after_words_is_none() {
+    let sandbox = Sandbox::default();
+    session(&sandbox, "words", "Mend the cart").say("It is mended.");
+    session(&sandbox, "step", "Mend the cart").call("bash", json!({"command": "make"}));
+    session(&sandbox, "wrong", "Mend the cart").tests_fail("test_total").say("One test fails.");
+    let terminal = open(&sandbox);
+    terminal.wait_for("2 in trouble · 1 finished");
+    assert_eq!(order(&terminal), ["wrong", "step", "words"]);
 }
 
 #[test]
@@ -58,8 +69,7 @@ fn a_finished_session_stands_out_until_it_is_looked_at_here_or_on_its_rail_and_t
     let logs = ["one", "two"].map(|name| session(&sandbox, name, "Mend the cart"));
     logs.iter().for_each(|log| _ = log.reply("Mended."));
     let wait_new = |terminal: &Terminal, count| {
-        terminal
-            .wait_pane("Board", &format!("{count} new"), |pane| pane.matches("new · done").count() == count)
+        terminal.wait_pane("Board", &format!("{count} new"), |pane| pane.matches("unseen").count() == count)
     };
     let terminal = open(&sandbox);
     wait_new(&terminal, 2);
@@ -70,7 +80,7 @@ fn a_finished_session_stands_out_until_it_is_looked_at_here_or_on_its_rail_and_t
     drop(terminal);
 
     let terminal = open(&sandbox);
-    assert!(!terminal.pane("Board").contains("new"), "{}", terminal.text());
+    assert!(!terminal.pane("Board").contains("unseen"), "{}", terminal.text());
     logs[0].user("go on").reply("Mended.");
     wait_new(&terminal, 1);
 }

@@ -73,7 +73,7 @@ fn markdown_has_at_most_30_lines_and_nothing_from_outside_the_project() {
     log.reply("Ported.");
     let markdown = sandbox.run(&["brief", "--format", "markdown"]).ok();
     assert!(
-        markdown.starts_with("**Goal:** Port `cart.py` as …`/plan.md` says, for `@team`\n"),
+        markdown.starts_with("**Goal:** Port `cart.py` as `…/plan.md` says, for `@team`\n"),
         "{markdown}"
     );
     assert!(
@@ -82,6 +82,23 @@ fn markdown_has_at_most_30_lines_and_nothing_from_outside_the_project() {
     );
     let headings: Vec<_> = markdown.lines().filter_map(|line| line.strip_prefix("### ")).collect();
     assert_eq!(headings, ["Changes", "Commits", "Open"]);
+    assert!(markdown.contains("- … in all, 60 files changed\n"), "{markdown}");
+}
+
+#[test]
+fn markdown_also_gives_the_request_with_which_the_changes_began() {
+    let sandbox = Sandbox::default();
+    let log = Log::new(&sandbox, "s");
+    let markdown = || sandbox.run(&["brief", "--format", "markdown"]).ok();
+    log.user("Explain the checkout")
+        .reply("It adds.")
+        .user("Fix the cart total")
+        .edit("cart.py")
+        .reply("Fixed.");
+    assert!(markdown().starts_with("**Goal:** Fix the cart total\n\n###"), "{}", markdown());
+    log.user("Rename the tax helper").edit("tax.py").reply("Renamed.");
+    let both = "**Goal:** Rename the tax helper\n\n**Began with:** Fix the cart total\n";
+    assert!(markdown().starts_with(both), "{}", markdown());
 }
 
 #[test]

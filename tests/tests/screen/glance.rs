@@ -33,6 +33,15 @@ fn the_worst_comes_first_in_six_rows_and_slash_brief_has_the_rest() {
 }
 
 #[test]
+fn a_finding_that_does_not_fit_takes_the_room_of_the_last_words() {
+    let (sandbox, log) = asked();
+    log.tests_fail("test_the_total_of_an_empty_cart").reply("Mended, and all tests pass.");
+    let screen = Terminal::sized(&sandbox, &[], 40, 24).wait_for("! ended");
+    let rows = brief_rows(&screen).join("\n");
+    assert!(rows.contains("\n   test_the_total_of_an_empty_cart") && !rows.contains("Mended"), "{screen}");
+}
+
+#[test]
 fn the_repository_the_branch_and_the_agent_are_named_in_40_columns() {
     let (sandbox, _log) = asked();
     let branch = "fix-the-discount-at-checkout";
@@ -115,8 +124,9 @@ fn it_opens_on_summary_when_summarizing_is_on() {
 fn a_read_only_prompt_takes_one_row_until_it_is_used() {
     let sandbox = mc_rail_tests::sandbox::Sandbox::default();
     let log = claude_log(&sandbox, &[("user", json!("Fix the cart total"))]);
-    let terminal = Terminal::open(&sandbox, &[log.to_str().unwrap()]);
-    assert!(terminal.text().lines().last().unwrap().starts_with(" Prompt · read-only"));
+    let terminal = Terminal::sized(&sandbox, &[log.to_str().unwrap()], 40, 24);
+    let screen = terminal.wait_for("/help");
+    assert!(screen.lines().last().unwrap().starts_with(" Prompt · read-only"), "{screen}");
     terminal.press("x").wait_draft("x");
 }
 

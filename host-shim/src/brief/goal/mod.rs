@@ -21,6 +21,7 @@ fn shown(request: &str) -> String {
     text::redacted(request, GOAL_CHARACTERS).replace("**", "")
 }
 
+#[derive(Clone)]
 pub(super) struct Goal {
     request: String,
     /// A follow-up stands in only until there is a request.
@@ -44,6 +45,8 @@ struct HeardPrompt {
 #[derive(Default)]
 pub(super) struct Goals {
     pub current: Option<Goal>,
+    /// The first for which a file was changed.
+    pub first_worked_on: Option<Goal>,
     prompts: VecDeque<HeardPrompt>,
 }
 
@@ -63,12 +66,20 @@ impl Goals {
         self.prompts.push_back(HeardPrompt { hash: xxh3_64(prompt.text.trim().as_bytes()), replaced });
     }
 
+    pub fn note_change(&mut self) {
+        if self.first_worked_on.is_none() {
+            self.first_worked_on = self.current.clone().filter(|goal| goal.is_request);
+        }
+    }
+
     /// Takes back this prompt and all after it; only the last, if the log does not show which.
     pub fn rewind(&mut self, first_gone: &str) {
         let hash = xxh3_64(first_gone.trim().as_bytes());
         let kept = self.prompts.iter().rposition(|prompt| prompt.hash == hash);
         let gone = self.prompts.drain(kept.unwrap_or(self.prompts.len().saturating_sub(1))..);
         if let Some(earlier) = gone.into_iter().find_map(|prompt| prompt.replaced) {
+            let place = |goal: &Goal| (goal.location.part, goal.location.line);
+            self.first_worked_on.take_if(|first| Some(place(first)) > earlier.as_ref().map(place));
             self.current = earlier;
         }
     }

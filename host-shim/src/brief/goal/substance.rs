@@ -38,6 +38,13 @@ const EMPTY_PHRASES: &str = "\
     没问题 好的 是的 可以 继续 繼續 谢谢 謝謝 提交 推送 一下 然后 代码 就这样 请 請 吧 了 好 并 \
     감사합니다 고마워 해주세요 해줘 주세요 계속 진행 좋아요 좋아 커밋 푸시 하고 네 응";
 
+/// Words that open a remark on what was just said.
+const REMARKS: &[&str] =
+    &["but", "wait", "hm", "hmm", "hmmm", "um", "umm", "huh", "aber", "mais", "pero", "но"];
+/// With these, a question asks for work.
+const ASKING: &[&str] =
+    &["can", "could", "would", "should", "shall", "please", "let", "kannst", "peux", "puedes", "можешь"];
+
 /// Commands that manage the agent, whatever follows them.
 const HOUSEKEEPING: &[&str] =
     &["/clear", "/compact", "/exit", "/model", "/new", "/quit", "/rename", "/resume"];
@@ -69,6 +76,9 @@ pub(super) fn is_request(prompt: &str, reply: &str) -> bool {
     }
     let words: Vec<&str> =
         prompt.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if is_remark(&prompt, &words) {
+        return false;
+    }
     let ships = words.iter().any(|word| is_shipping(word)) || prompt.contains("pull request");
     let names_work = |word: &&str| {
         let is_choice = word.len() == 1 || word.chars().all(|c| c.is_ascii_digit());
@@ -82,6 +92,13 @@ pub(super) fn is_request(prompt: &str, reply: &str) -> bool {
     let weight: usize = substance.iter().map(weight).sum();
     let needed = if is_command { 1 } else { 2 };
     weight >= needed && (is_command || weight > ANSWER_WORDS || !answers(&substance, reply))
+}
+
+/// Whether it only questions the work under way, as "but isn't that slow?" does.
+fn is_remark(prompt: &str, words: &[&str]) -> bool {
+    prompt.find(['?', '.']).is_some_and(|end| prompt[end..].trim_end() == "?")
+        && words.first().is_some_and(|first| REMARKS.contains(first))
+        && !words.iter().any(|word| ASKING.contains(word))
 }
 
 /// Whether it only picks among what the agent's closing question offered.
@@ -119,6 +136,8 @@ mod tests {
             "can you do the fix?",
             "let's go with option 2",
             "2",
+            "but doesn't that round twice at checkout?",
+            "Hmm, is the second test really needed?",
             "/review",
             "/compact keep the notes on the cart",
             "Looks good, thank you.",
@@ -140,6 +159,9 @@ mod tests {
             "yes, and add a test",
             "commit, then add paging to the orders list",
             "Update the changelog",
+            "Why does checkout crash?",
+            "but can you round at checkout too?",
+            "Wait, round at checkout. Is that hard?",
             "/fix-issue login",
             "/etc/hosts is read twice",
             "Behebe den Rundungsfehler",

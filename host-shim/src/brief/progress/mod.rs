@@ -7,7 +7,9 @@ use crate::sessions::{Doing, Process};
 use crate::text::{self, counted, head};
 use jiff::Timestamp;
 use log_text::Reply;
-use plugin_api::{Event, EventKind, Location, Outcome, PRIMARY, Row, RowKind, RowStatus, ToolKind};
+use plugin_api::{
+    Event, EventKind, FileAction, Location, Outcome, PRIMARY, Row, RowKind, RowStatus, ToolKind,
+};
 use serde_json::{Deserializer, Value};
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -132,6 +134,11 @@ impl Progress {
     /// Redacted and on one line; empty before the first prompt.
     pub fn goal(&self) -> String {
         self.goals.current.as_ref().map(|goal| goal.text()).unwrap_or_default()
+    }
+
+    /// The first request that led to a change, unless that is still the goal.
+    pub(super) fn first_goal(&self) -> Option<String> {
+        self.goals.first_worked_on.as_ref().map(|goal| goal.text()).filter(|first| *first != self.goal())
     }
 
     /// Whether the log itself shows a wait for the person.
@@ -338,6 +345,11 @@ impl Progress {
     }
 
     fn follow_call(&mut self, event: &Event) {
+        if event.kind == EventKind::ToolFinished
+            && event.files.iter().any(|file| file.action != FileAction::Read)
+        {
+            self.goals.note_change();
+        }
         let is_it =
             |call: &OpenCall| call.id == event.call_id && call.label.location.source == event.location.source;
         let known = self.open_calls.iter().position(is_it);

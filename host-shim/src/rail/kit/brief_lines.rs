@@ -10,6 +10,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+/// How many rows of the screen a question or a finding may take where there is room. The goal takes two.
+const MAX_WRAPPED: usize = 3;
+
 /// One row of the screen, and the records that it rests on.
 pub struct BriefLine {
     pub line: Line<'static>,
@@ -59,11 +62,7 @@ pub fn row_lead(brief: &Brief, row: &Row) -> Span<'static> {
 
 /// Every row, wrapped.
 pub fn whole(brief: &Brief, width: usize) -> Vec<Line<'static>> {
-    let lines = brief
-        .rows
-        .iter()
-        .flat_map(|row| hang(vec![row_lead(brief, row)], &row.text, row_styles(brief, row).1, 2, width));
-    lines.collect()
+    brief.rows.iter().flat_map(|row| wrapped(brief, row, width, usize::MAX)).collect()
 }
 
 /// At most `height` rows: where and in what state, the goal, and then the worst first.
@@ -78,7 +77,10 @@ pub fn glance(brief: &Brief, width: usize, height: usize) -> Vec<BriefLine> {
         }
         // The state needs a row of its own, which the agent's step or words may as well share.
         None => {
-            let shared = agent.filter(|agent| !brief::is_trouble(agent) && state.width() + 12 <= width);
+            // Last words may be the very claim that is false, and must not stand above the failure.
+            let may_lead = brief.state == AgentState::Working || !brief.has_failed();
+            let shared =
+                agent.filter(|agent| may_lead && !brief::is_trouble(agent) && state.width() + 12 <= width);
             rows.retain(|&row| Some(row) != shared);
             let state = match shared {
                 Some(agent) => {
@@ -100,17 +102,37 @@ pub fn rows(brief: &Brief, width: usize, height: usize, elsewhere: &str) -> Vec<
 }
 
 fn condensed(brief: &Brief, rows: Vec<&Row>, width: usize, room: usize, elsewhere: &str) -> Vec<BriefLine> {
-    let mut lines = Vec::new();
-    let mut groups = grouped(rows, room);
+    let overflow = |row: &Row| wrapped(brief, row, width, MAX_WRAPPED).len() - 1;
+    let wanted: usize = rows.iter().filter(|row| is_urgent(row)).map(|row| overflow(row)).sum();
+    let mut groups = grouped(rows, room.saturating_sub(wanted));
+    // The agent's words are in the transcript, and worth neither a cut finding nor a remark.
+    let is_words = |row: &Row| row.kind == RowKind::Agent && !brief::is_trouble(row);
+    if groups.len() + wanted > room {
+        groups.pop_if(|group| is_words(group[0]) && brief.state != AgentState::Working);
+    }
     let left_out = groups.split_off(room.min(groups.len()));
-    // Last words are in the transcript, and not worth a remark.
-    let is_missed = |row: &&&Row| row.kind != RowKind::Agent || brief::is_trouble(row);
-    let more = left_out.iter().flatten().filter(is_missed).count();
+    let more = left_out.iter().flatten().filter(|row| !is_words(row)).count();
     let remark = match width {
         60.. => format!(" +{more} {elsewhere}"),
         _ => format!(" +{more}"),
     };
+    let urgent_room = wanted.min(room - groups.len());
+    let (mut lines, mut spare, goal_room) = (Vec::new(), urgent_room, room - groups.len() - urgent_room);
     for (index, group) in groups.iter().enumerate() {
+        let extra = match group[..] {
+            [row] if row.kind == RowKind::Goal => goal_room.min(1),
+            [row] if is_urgent(row) => {
+                let extra = overflow(row).min(spare);
+                spare -= extra;
+                extra
+            }
+            _ => 0,
+        };
+        if extra > 0 {
+            let parts = wrapped(brief, group[0], width, 1 + extra);
+            lines.extend(parts.into_iter().map(|line| BriefLine::new(line, [group[0]])));
+            continue;
+        }
         let remark_width = if more > 0 && index + 1 == groups.len() { remark.width() as u16 } else { 0 };
         let room = width.saturating_sub(remark_width.into());
         let mut line = group_line(brief, group, room);
@@ -121,6 +143,22 @@ fn condensed(brief: &Brief, rows: Vec<&Row>, width: usize, room: usize, elsewher
         lines.push(BriefLine { remark_width, ..BriefLine::new(line, group.iter().copied()) });
     }
     lines
+}
+
+/// One row of the brief in at most `height` lines, of which the last shows any cut.
+fn wrapped(brief: &Brief, of: &Row, width: usize, height: usize) -> Vec<Line<'static>> {
+    let style = row_styles(brief, of).1;
+    let mut lines = hang(vec![row_lead(brief, of)], &of.text, style, 2, width);
+    if lines.len() > height {
+        let rest: Vec<String> = lines.drain(height - 1..).map(|line| line.to_string()).collect();
+        lines.push(row(vec!["  ".into()], &rest.join(" "), style, width));
+    }
+    lines
+}
+
+/// Whether its end matters as much as its start.
+fn is_urgent(row: &Row) -> bool {
+    row.kind == RowKind::Question || brief::is_trouble(row)
 }
 
 fn is_work(row: &Row) -> bool {

@@ -42,7 +42,7 @@ pub fn draw(view: &mut BoardView, footing: Footing, screen: Rect, buffer: &mut B
     let frame = look::frame(&kit::fit(&format!("Board · {title}"), width - 4), false);
     let inner = frame.inner(list);
     frame.render(list, buffer);
-    let rows = Rows { cards: &cards, selected, marks: footing.marks };
+    let rows = Rows::new(&cards, selected, footing.marks);
     view.scroll.place(inner);
     selected.iter().for_each(|&index| view.scroll.reveal(&rows, index));
     view.scroll.draw(&rows, inner, buffer);

@@ -9,17 +9,24 @@ use ratatui::text::{Line, Span};
 use std::time::{Duration, UNIX_EPOCH};
 use unicode_width::UnicodeWidthStr;
 
-const ONE_LINE_FROM: usize = 130;
+const ONE_LINE_FROM: usize = 150;
 const TWO_LINES_FROM: usize = 64;
 /// The selection's bar, the symbol and a space.
 const LEAD: usize = 3;
-/// Such as ` 12 days`.
-const AGE_COLUMNS: usize = 8;
 
 pub struct Rows<'a> {
-    pub cards: &'a [Card<'a>],
-    pub selected: Option<usize>,
-    pub marks: &'a SeenMarks,
+    cards: &'a [Card<'a>],
+    selected: Option<usize>,
+    marks: &'a SeenMarks,
+    /// Of the longest age, so that the verdicts line up.
+    age_columns: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(cards: &'a [Card<'a>], selected: Option<usize>, marks: &'a SeenMarks) -> Self {
+        let age_columns = cards.iter().map(|card| age(card.brief).len()).max().unwrap_or(0);
+        Rows { cards, selected, marks, age_columns }
+    }
 }
 
 impl Content for Rows<'_> {
@@ -43,47 +50,45 @@ impl Content for Rows<'_> {
                 .map(|span| if is_old { span.patch_style(Style::new().not_bold()) } else { span })
                 .collect()
         };
-        let age = Line::from(Span::styled(format!(" {:>7}", age(brief)), look::QUIET));
-        let verdict_line = |verdict: &str, width| {
-            kit::row(vec![Span::styled(if is_new { "new · " } else { "" }, look::NEW)], verdict, state, width)
-        };
+        let age = Line::from(Span::styled(format!(" {:>1$}", age(brief), self.age_columns), look::QUIET));
         let verdict = if card.notices[0].is_empty() {
             brief.verdict()
         } else {
             format!("{} (log faulty)", brief.verdict())
         };
-        let goal = |width| text(brief.goal(), if is_old { look::QUIET } else { look::PLAIN }, width);
         let question = brief.row(RowKind::Question).map(|row| &row.text[..]);
+        // The goal, and at the far end what the agent asks or that nobody has looked yet.
+        let details = |question: Option<&str>, width: usize| {
+            let aside = match question {
+                Some(question) => {
+                    text(question, state, width.saturating_sub(brief.goal().width() + 2).max(width * 3 / 5))
+                }
+                None => text(if is_new { "unseen" } else { "" }, look::NEW, width),
+            };
+            let taken = aside.width() + if aside.width() > 0 { 2 } else { 0 };
+            let style = if is_old { look::QUIET } else { look::PLAIN };
+            apart(text(brief.goal(), style, width.saturating_sub(taken)), aside, width)
+        };
 
         let mut lines = match width {
             ONE_LINE_FROM.. => {
-                let (first, second) = ((room * 3 / 10).min(52), (room * 3 / 10).min(60));
-                let verdict = question.map_or(verdict.clone(), |question| format!("{verdict} · {question}"));
+                let (first, second) = ((room * 28 / 100).min(56), (room * 3 / 10).min(52));
                 let left = apart(place(first - 2), Line::default(), first);
-                let middle = apart(verdict_line(&verdict, second), age, second + AGE_COLUMNS);
-                let rest = goal(room.saturating_sub(first + second + AGE_COLUMNS + 2));
+                let middle = apart(text(&verdict, state, second - age.width()), age, second);
+                let rest = details(question, room - first - second - 2);
                 vec![[left.spans, middle.spans, vec!["  ".into()], rest.spans].concat().into()]
             }
             TWO_LINES_FROM.. => {
                 let shared = room - age.width() - 2;
                 let verdict =
-                    verdict_line(&verdict, shared.saturating_sub(brief.place().width()).max(shared * 4 / 9));
+                    text(&verdict, state, shared.saturating_sub(brief.place().width()).max(shared / 2));
                 let left = place(shared - verdict.width());
-                let question = text(
-                    question.unwrap_or(""),
-                    state,
-                    room.saturating_sub(brief.goal().width() + 2).max(room * 3 / 5),
-                );
-                let goal =
-                    goal(room.saturating_sub(question.width() + if question.width() > 0 { 2 } else { 0 }));
-                vec![
-                    apart(left, [verdict.spans, age.spans].concat().into(), room),
-                    apart(goal, question, room),
-                ]
+                vec![apart(left, [verdict.spans, age.spans].concat().into(), room), details(question, room)]
             }
             _ => {
-                let verdict = verdict_line(&verdict, room.saturating_sub(age.width()));
-                vec![place(room), apart(verdict, age, room), goal(room)]
+                let verdict = question.map_or(verdict.clone(), |question| format!("{verdict} · {question}"));
+                let verdict = text(&verdict, state, room.saturating_sub(age.width()));
+                vec![place(room), apart(verdict, age, room), details(None, room)]
             }
         };
         for (row, line) in lines.iter_mut().enumerate() {

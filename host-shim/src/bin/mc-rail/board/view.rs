@@ -113,7 +113,7 @@ impl BoardView {
         }
         match action {
             BoardAction::Move(motion) => {
-                let rows = Rows { cards: &cards, selected: position, marks };
+                let rows = Rows::new(&cards, position, marks);
                 let id = cards[self.scroll.select(&rows, position?, motion)].brief.session.id.clone();
                 self.choose(id, marks);
             }

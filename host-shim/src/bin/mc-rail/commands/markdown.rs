@@ -28,12 +28,12 @@ pub fn inline(text: &str) -> String {
 
 /// Paths and names read best as code, which is also the one way to keep a host from linking them.
 fn word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "/_.-:@+=#?%~".contains(c);
+    let is_plain = |c: char| c.is_alphanumeric() || "/_.-:@+=#?%~…".contains(c);
     let mut out = String::new();
     let mut rest = word;
     while !rest.is_empty() {
         let (run, after) = rest.split_at(rest.find(|c| !is_plain(c)).unwrap_or(rest.len()));
-        let name = run.trim_end_matches(['.', ':', '?']);
+        let name = run.trim_end_matches(['.', ':', '?', '…']);
         let has_extension =
             name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
         let humps = name

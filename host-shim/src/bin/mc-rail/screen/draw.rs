@@ -11,6 +11,7 @@ use ratatui::widgets::{Clear, Widget};
 
 /// Below this, the rail and the transcript take turns.
 const BOTH_FIT: u16 = 70;
+const FOLDED_HINT_FITS: u16 = 42;
 
 const WAITING: &str = "No session here yet. The first one that an agent starts in \
     this directory will open by itself.\n\nType a prompt to run magi-code, or quit and try `mc-rail demo`.";
@@ -72,7 +73,14 @@ fn draw_prompt(app: &mut App, area: Rect, buffer: &mut Buffer) {
         None if app.read_only().is_some() => "Prompt · read-only".into(),
         None => "Prompt".into(),
     };
-    let hint = if app.returns_to_board { "/help · Esc: board" } else { "/help · Ctrl-C quits" };
+    // One row must hold the title too.
+    let is_tight = area.height == 1 && area.width < FOLDED_HINT_FITS;
+    let hint = match (app.returns_to_board, is_tight) {
+        (true, true) => "Esc: board",
+        (true, false) => "/help · Esc: board",
+        (false, true) => "/help",
+        (false, false) => "/help · Ctrl-C quits",
+    };
     let hint = Line::from(look::caption(hint)).right_aligned();
     if area.height == 1 {
         app.prompt.area = area;

@@ -6,8 +6,6 @@ use plugin_api::{Row, RowKind, RowStatus, TestStanding};
 use std::path::Path;
 
 const MAX_LINES: usize = 30;
-/// A list of changes or commits that is longer is better read in the pull request itself.
-const MAX_LISTED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Section {
@@ -28,7 +26,8 @@ const SECTIONS: [(Section, &str); 5] = [
 
 pub fn of(brief: &Brief) -> String {
     let markdown = |text: &str| inline(&within_project(text, &[&brief.directory, &brief.session.directory]));
-    let mut lists = SECTIONS.map(|_| Vec::new());
+    // A row may list fewer items than it counts, so a cut list ends with the row's own total.
+    let (mut lists, mut totals) = (SECTIONS.map(|_| Vec::new()), SECTIONS.map(|_| None));
     for row in &brief.rows {
         let Some(section) = section_of(row, brief.state) else { continue };
         let list = &mut lists[section as usize];
@@ -36,7 +35,8 @@ pub fn of(brief: &Brief) -> String {
             Section::Changes | Section::Commits
                 if !row.items.is_empty() && row.kind != RowKind::Published =>
             {
-                list.extend(row.items.iter().map(|item| markdown(item)))
+                list.extend(row.items.iter().map(|item| markdown(item)));
+                totals[section as usize] = Some(markdown(&row.short_text)).filter(|total| !total.is_empty());
             }
             Section::Changes | Section::Commits => list.push(markdown(&row.text)),
             _ => list.push(format!("{}{}", mark(row), markdown(&row.text))),
@@ -48,26 +48,28 @@ pub fn of(brief: &Brief) -> String {
     if matches!(brief.state, AgentState::Working | AgentState::Blocked) {
         lists[Section::Open as usize].push("The agent has not finished.".into());
     }
-    // A pull request or a push is the end of the story, and must not be what is cut.
-    let published =
-        brief.rows.iter().filter(|row| row.kind == RowKind::Published && row.status <= RowStatus::Ok).count();
-    let commits = &mut lists[Section::Commits as usize];
-    if commits.len() > MAX_LISTED {
-        commits.rotate_right(published);
-    }
 
     let mut text = match brief.goal() {
         "" => "**Goal:** none is in the session's log.\n".into(),
         goal => format!("**Goal:** {}\n", markdown(goal)),
     };
-    let shares = share(lists.each_ref().map(Vec::len));
-    for (((_, title), list), room) in SECTIONS.iter().zip(&lists).zip(shares).filter(|(_, room)| *room > 0) {
-        let shown = if list.len() > room { room - 1 } else { room };
-        text += &format!("\n### {title}\n");
-        text.extend(list[..shown].iter().map(|item| format!("- {item}\n")));
-        if shown < list.len() {
-            text += &format!("- … and {} more\n", list.len() - shown);
+    // The last request alone seldom explains a long session's changes.
+    text.extend(brief.first_goal.iter().map(|first| format!("\n**Began with:** {}\n", markdown(first))));
+    let shares = share(lists.each_ref().map(Vec::len), MAX_LINES - text.lines().count());
+    for ((section, title), room) in SECTIONS.into_iter().zip(shares).filter(|(_, room)| *room > 0) {
+        let list = &mut lists[section as usize];
+        if list.len() > room {
+            // A pull request or a push is the end of the story, and must not be what is cut.
+            if section == Section::Commits {
+                let is_published = |row: &&Row| row.kind == RowKind::Published && row.status <= RowStatus::Ok;
+                list.rotate_right(brief.rows.iter().filter(is_published).count());
+            }
+            let more = list.drain(room - 1..).count();
+            let total = totals[section as usize].as_ref();
+            list.push(total.map_or(format!("… and {more} more"), |total| format!("… in all, {total}")));
         }
+        text += &format!("\n### {title}\n");
+        text.extend(list.iter().map(|item| format!("- {item}\n")));
     }
     text
 }
@@ -86,15 +88,14 @@ fn section_of(row: &Row, state: AgentState) -> Option<Section> {
     })
 }
 
-/// How many lines each list gets. They take turns, those that tell what is wrong first.
-fn share(lengths: [usize; 5]) -> [usize; 5] {
+/// How many of `lines` each list gets. They take turns, those that tell what is wrong first.
+fn share(lengths: [usize; 5], lines: usize) -> [usize; 5] {
     let headings = 2 * lengths.iter().filter(|&&length| length > 0).count();
-    let (mut shares, mut left) = ([0; 5], MAX_LINES - 1 - headings);
-    for round in 0..MAX_LINES {
-        for (section, _) in SECTIONS.into_iter().rev() {
-            let is_listing = matches!(section, Section::Changes | Section::Commits);
-            if left > 0 && round < lengths[section as usize] && !(is_listing && round >= MAX_LISTED) {
-                shares[section as usize] += 1;
+    let (mut shares, mut left) = ([0; 5], lines - headings);
+    for round in 0..lines {
+        for (share, length) in shares.iter_mut().zip(lengths).rev() {
+            if left > 0 && round < length {
+                *share += 1;
                 left -= 1;
             }
         }
@@ -139,8 +140,8 @@ mod tests {
     }
 
     #[test]
-    fn long_lists_share_the_lines_and_what_is_open_gets_most() {
-        assert_eq!(share([500, 90, 40, 40, 40]), [3, 4, 4, 4, 4]);
-        assert_eq!(share([500, 2, 1, 0, 12]), [8, 2, 1, 0, 10]);
+    fn long_lists_share_the_lines_and_short_ones_stay_whole() {
+        assert_eq!(share([500, 90, 40, 40, 40], 29), [3, 4, 4, 4, 4]);
+        assert_eq!(share([500, 2, 1, 0, 12], 29), [9, 2, 1, 0, 9]);
     }
 }
