@@ -1,3 +1,5 @@
+use crate::recorded;
+use crate::story::story;
 use crate::support::*;
 use mc_rail_tests::sandbox::Sandbox;
 use serde_json::{Value, json};
@@ -153,4 +155,110 @@ fn a_run_that_never_reports_is_unknown_and_another_projects_session_is_not_ours(
     sandbox.project = sandbox.bin.clone();
     assert!(sandbox.run(&["summarize"]).failure().contains("No session was found"));
     assert_eq!(sandbox.run(&["summarize", &PARENT[..13], "--format", "json"]).texts().len(), 1);
+}
+
+fn told(records: &[Value]) -> Vec<String> {
+    let sandbox = Sandbox::default();
+    let lines = story(&rollout(&sandbox, PARENT, json!({}), records));
+    lines[1..].iter().map(|line| line.replace(sandbox.project.to_str().unwrap(), "")).collect()
+}
+
+fn printed(id: &str, status: &str, texts: &[&str]) -> Value {
+    let heading = format!("{status}\nWall time 1.0 seconds\nOutput:\n");
+    let blocks: Vec<_> = [&heading[..]].iter().chain(texts).map(|text| json!({"text": text})).collect();
+    item(json!({"type": "custom_tool_call_output", "call_id": id, "output": blocks}))
+}
+
+#[test]
+fn a_log_that_has_only_scripts_tells_their_commands() {
+    let run = |command: &str| {
+        format!("text((await tools.exec_command({{cmd: '{command}', workdir: 'web'}})).output);")
+    };
+    let done = |id, texts: &[&str]| printed(id, "Script completed", texts);
+    let lines = told(&[
+        custom("1", "exec", &(run("make") + &run("pytest"))),
+        done("1", &["built", "1 failed"]),
+        custom("2", "exec", "text(await tools.exec_command({cmd: 'go test'}))"),
+        done("2", &[r#"{"session_id": 7, "output": "ok a\n"}"#]),
+        custom("3", "exec", "text(await tools.write_stdin({session_id: 7}))"),
+        done("3", &[r#"{"exit_code": 1, "output": "FAIL b\n"}"#]),
+        custom("4", "exec", "await tools.exec_command({cmd: 'tox'})"),
+        done("4", &[]),
+        custom("5", "exec", "text(await tools.apply_patch('*** Update File: a.py'))"),
+        printed("5", "Script failed", &["Script error:\napply_patch verification failed"]),
+        custom("6", "exec", "text(await tools.exec_command({cmd: 'rm -r data'}))"),
+        printed(
+            "6",
+            "Script failed",
+            &["Script error:\nexec_command failed for `rm`: Rejected(\"rejected by user\")"],
+        ),
+        custom("7", "exec", "text(1 + 1)"),
+        done("7", &["2"]),
+    ]);
+    let wanted = [
+        "CallDirectory /web",
+        "$ make -> Unknown built",
+        "CallDirectory /web",
+        "$ pytest -> Unknown 1 failed",
+        "$ go test -> Running ok a",
+        "$ go test -> 1 FAIL b",
+        "$ tox -> Unknown [end cut]",
+        "apply_patch a.py -> Failed",
+        "CallRefused",
+        "$ rm -r data -> Cancelled",
+    ];
+    assert_eq!(lines, wanted);
+}
+
+#[test]
+fn a_script_s_command_is_one_call_however_late_it_ends() {
+    let wait = ["Edited cart.py", "$ SLOW=12 python3 -m unittest -> 0 OK", "TurnEnded Succeeded Tests pass."];
+    assert_eq!(recorded::told("codex/0.177.3/wait")[1..], wait);
+    assert_eq!(story(&recorded::folder("codex/0.177.3/wait.jsonl.zst"))[2..], wait);
+    let lines = recorded::told("codex/0.177.3/background");
+    let run = "$ sleep 25; python3 -m unittest ->";
+    assert_eq!([&lines[1], &lines[3]], [&format!("{run} Running"), &format!("{run} 1 FAILED (failures=1)")]);
+}
+
+#[test]
+fn it_asks_and_tells_by_tool_and_its_subagents_have_names() {
+    let wanted = [
+        "request_user_input_async May I drop the orders table? -> Running",
+        "send_message_to_user_async Blocked: the staging database is down. -> Succeeded",
+        "TurnEnded Succeeded Waiting.",
+    ];
+    assert_eq!(recorded::told("codex/0.177.3/message-to-user")[1..], wanted);
+    let sandbox = recorded::home("codex/0.177.3/subagent");
+    assert!(sandbox.run(&["summarize", "01a2ade5-8b3a"]).ok().contains("Subagent repair: "));
+}
+
+#[test]
+fn cuts_hooks_an_editor_s_context_and_a_rollback() {
+    let typed = |text: &str| event(json!({"type": "user_message", "message": text}));
+    let cut = "Warning: truncated output (original token count: 9)\nTotal output lines: 3\n\na…12 tokens truncated…z";
+    let lines = told(&[
+        typed(
+            "# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nRound it\n",
+        ),
+        call("1", "exec_command", json!({"cmd": "pytest"})),
+        exited("1", 0, cut),
+        message("user", "<hook_prompt hook_run_id=\"1\">Say &lt;why&gt;</hook_prompt>"),
+        typed("Use floats"),
+        event(json!({"type": "thread_rolled_back", "num_turns": 1})),
+    ]);
+    let wanted = [
+        "> Round it",
+        "$ pytest -> 0 [middle cut] z",
+        "SentBack Say <why>",
+        "> Use floats",
+        "Rewound Use floats",
+    ];
+    assert_eq!(lines, wanted);
+}
+
+#[test]
+fn a_rewind_s_two_files_are_one_session() {
+    let mut lines = recorded::told("codex/0.177.3/rewind");
+    lines.retain(|line| line.starts_with(['>', 'R']));
+    assert_eq!(lines, ["> SCEN_one", "> SCEN_two", "Rewound SCEN_two", "> SCEN_three"]);
 }

@@ -2,7 +2,15 @@
 
 mod claude_code;
 mod codex;
+mod copilot_cli;
+mod finding;
+mod following;
+mod gemini_cli;
 mod mission_control;
 mod odd_input;
 mod pi;
+mod processes;
+mod properties;
+mod recorded;
+mod story;
 mod support;

@@ -63,6 +63,19 @@ fn damaged_lines_are_skipped_and_counted() {
 }
 
 #[test]
+fn a_failure_in_the_middle_of_megabytes_of_output_reaches_the_plugin() {
+    let sandbox = Sandbox::default();
+    let log = Log::new(&sandbox, "s");
+    for lines in [250_000, 500_000] {
+        log.bash("make", 0, &[&"noise\n".repeat(lines), "FAILED\n", &"noise\n".repeat(lines)].concat());
+    }
+    let mut results = crate::story::events(&log.path);
+    results.retain(|event| event.kind == EventKind::ToolFinished);
+    let has = |text: &str| results.iter().map(|result| result.text.contains(text)).collect::<Vec<_>>();
+    assert_eq!([has("FAILED"), has(plugin_api::TEXT_LEFT_OUT)], [[true, true], [false, true]]);
+}
+
+#[test]
 fn a_huge_result_is_read_by_its_ends_and_a_line_past_the_limit_is_skipped() {
     let sandbox = Sandbox::default();
     let log = Log::new(&sandbox, "s");

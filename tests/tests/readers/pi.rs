@@ -1,3 +1,5 @@
+use crate::recorded;
+use crate::story::story;
 use crate::support::*;
 use mc_rail_tests::sandbox::Sandbox;
 use serde_json::{Value, json};
@@ -77,4 +79,47 @@ fn an_upgrade_that_rewrites_every_record_repeats_nothing() {
     following.wait_for(PASSED);
     assert_eq!(following.terminate().texts(), [FAILED, PASSED]);
     assert_eq!(texts(&sandbox), [FAILED, PASSED]);
+}
+
+#[test]
+fn a_retried_error_ends_no_turn() {
+    let mut lines = recorded::told("pi/1.10.0/retry");
+    lines.retain(|line| line.starts_with("TurnEnded"));
+    assert_eq!(lines, ["TurnEnded Succeeded The discount is a percentage now; 3 tests pass."]);
+}
+
+#[test]
+fn a_script_s_calls_count_and_long_output_has_lost_its_start() {
+    let wanted = [
+        "Read shop/cart.py",
+        "Edited shop/cart.py",
+        "Written NOTES.md",
+        "$ python3 -m unittest -> 1 FAILED (failures=1)",
+    ];
+    assert_eq!(recorded::told("pi/1.10.0/code-mode")[1..5], wanted);
+    let long = "$ seq 4500; python3 -m unittest -> 1 [start cut] FAILED (failures=1)";
+    assert!(recorded::told("pi/1.10.0/tool-errors").contains(&long.into()));
+}
+
+#[test]
+fn a_skill_is_no_prompt_and_another_branch_is_a_rewind() {
+    let entry = |id: &str, parent: Option<&str>, content: &str| json!({"type": "message", "id": id, "parentId": parent, "message": {"role": "user", "content": content}});
+    let sandbox = Sandbox::default();
+    let records = [
+        entry("a", None, "<skill name=\"tidy\" location=\"/x\">\nBe brief.\n</skill>\n\nRound it"),
+        entry("b", Some("a"), "Use floats"),
+        entry("c", Some("a"), "Use cents"),
+    ];
+    let lines = story(&session(&sandbox, json!({}), &records));
+    assert_eq!(lines[1..], ["> Round it", "> Use floats", "Rewound Use floats", "> Use cents"]);
+}
+
+#[test]
+fn a_fork_with_nothing_of_its_own_says_so() {
+    let sandbox = Sandbox::default();
+    let header = json!({"parentSession": "/parent.jsonl", "timestamp": "2026-01-05T11:00:00Z"});
+    session(&sandbox, header, &pytest(false, FAIL));
+    assert!(
+        sandbox.run(&["summarize"]).stderr.contains("is a fork of another, and has nothing of its own yet")
+    );
 }

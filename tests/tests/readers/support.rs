@@ -1,5 +1,5 @@
 use mc_rail_tests::sandbox::Sandbox;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -46,4 +46,30 @@ pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
             },
         )
         .collect()
+}
+
+/// A session of Claude Code with one prompt, in the folder that it would make for the directory.
+pub fn claude_code_session(sandbox: &Sandbox, directory: &Path, number: usize, prompt: &str) -> PathBuf {
+    let units = directory.to_str().unwrap().encode_utf16().map(|unit| u8::try_from(unit).unwrap_or(b'-'));
+    let mut folder: String =
+        units.map(|byte| if byte.is_ascii_alphanumeric() { byte.into() } else { '-' }).collect();
+    if folder.len() > 200 {
+        folder.replace_range(200.., "-9k2x1q");
+    }
+    let id = claude_code_id(number);
+    let record = json!({"type": "user", "sessionId": id, "cwd": directory, "version": "2.1.358", "message": {"content": prompt}});
+    append(&sandbox.root.join(format!(".claude/projects/{folder}/{id}.jsonl")), &[record])
+}
+
+pub fn claude_code_id(number: usize) -> String {
+    format!("{number:08}-2222-3333-4444-555555555555")
+}
+
+/// Says that this test's process runs that session.
+pub fn write_pid_file(sandbox: &Sandbox, number: usize, fields: Value) -> PathBuf {
+    let (pid, now) = (std::process::id(), jiff::Timestamp::now().as_millisecond());
+    let mut entry =
+        json!({"pid": pid, "sessionId": claude_code_id(number), "startedAt": now, "status": "busy"});
+    entry.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    sandbox.write(format!(".claude/sessions/{pid}.json"), entry.to_string())
 }

@@ -10,6 +10,7 @@ use crate::sessions::agents::kit::turn::Turn;
 use crate::sessions::agents::kit::workplace::Workplace;
 use crate::sessions::json::{Object, Raw, lossy};
 use plugin_api::{Event, EventKind, Outcome, ToolKind};
+use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -88,7 +89,8 @@ impl Reader for ClaudeCodeReader {
         }
         out.time_ms = record.get("timestamp").time();
         if self.workplace.directory().is_empty() {
-            self.relocate(&record.get("cwd").text(), out);
+            self.shell_directory = record.get("cwd").string();
+            self.workplace.update(&self.shell_directory, &branch_of(&record), out);
         }
         match (&*kind, &*record.get("subtype").text()) {
             ("user", _) => self.user(&record, message.get("content"), source, out),
@@ -137,13 +139,11 @@ impl ClaudeCodeReader {
 
     /// Only the user's records are sure to be written between two commands.
     fn note_place(&mut self, record: &Object, out: &mut Output) {
-        let (directory, branch) = (record.get("cwd").text(), record.get("gitBranch").text());
+        let directory = record.get("cwd").text();
         if !directory.is_empty() && directory != self.shell_directory {
             self.shell_directory = directory.into_owned();
         }
-        if branch != "HEAD" {
-            self.workplace.update("", &branch, out);
-        }
+        self.workplace.update("", &branch_of(record), out);
     }
 
     fn user(&mut self, record: &Object, content: Raw, source: &str, out: &mut Output) {
@@ -307,4 +307,9 @@ impl ClaudeCodeReader {
         }
         true
     }
+}
+
+/// Empty for a detached head.
+fn branch_of<'a>(record: &Object<'a>) -> Cow<'a, str> {
+    Some(record.get("gitBranch").text()).filter(|branch| branch != "HEAD").unwrap_or_default()
 }

@@ -1,0 +1,84 @@
+use crate::recorded::{self, told};
+use crate::story::{events, story};
+use mc_rail_tests::sandbox::Sandbox;
+use plugin_api::EventKind;
+use serde_json::json;
+
+#[test]
+fn a_message_that_is_written_three_times_is_told_once() {
+    let wanted = [
+        "> Run the slow migration.",
+        "$ echo migrating; touch .git/slow; sleep 60 -> Cancelled",
+        "TurnEnded Cancelled",
+        "> Then just fix the cart instead.",
+        "Read shop/cart.py",
+        "Edited shop/cart.py",
+        r#"TurnEnded Failed {"error":{"code":400,"message":"The model is not available for this account."}}"#,
+    ];
+    assert_eq!(told("gemini-cli/0.72.0/cancel-or-fail"), wanted);
+    let sandbox = recorded::home("gemini-cli/0.72.0/cancel-or-fail");
+    let all = events(&recorded::listed(&sandbox));
+    let count = |kind| all.iter().filter(|event| event.kind == kind).count();
+    assert_eq!([count(EventKind::AssistantText), count(EventKind::ToolStarted)], [1, 3]);
+}
+
+#[test]
+fn a_compaction_s_summary_is_no_prompt() {
+    let lines = told("gemini-cli/0.72.0/compaction");
+    let wanted = [
+        "TurnEnded Succeeded The discount is a percentage now; 3 tests pass.",
+        "Compacted",
+        "> Now make shipping free from 50.",
+    ];
+    assert_eq!(lines[4..7], wanted);
+}
+
+#[test]
+fn a_subagent_answers_by_a_tool_and_a_failed_command_is_no_success() {
+    let lines = told("gemini-cli/0.72.0/subagent");
+    for wanted in [
+        "child: $ python3 -m unittest -> 1 FAILED (failures=1)",
+        "child: TurnEnded Succeeded Fixed the discount in shop/cart.py; 3 tests pass.",
+        "ChildEnded Succeeded Fixed the discount in shop/cart.py; 3 tests pass.",
+        "$ python3 -m unittest -> 0 OK",
+    ] {
+        assert!(lines.contains(&wanted.into()), "{wanted} in {lines:#?}");
+    }
+}
+
+#[test]
+fn the_older_single_object_is_found_and_followed_as_it_is_written_anew() {
+    let sandbox = Sandbox::default();
+    sandbox.write(
+        ".gemini/projects.json",
+        json!({"projects": {sandbox.project.to_str().unwrap(): "shop"}}).to_string(),
+    );
+    let run = |id: &str, output: &str, code: u8| {
+        let output = format!(
+            "Command: pytest\nDirectory: (root)\nOutput: {output}\nError: (none)\nExit Code: {code}\nSignal: (none)\nBackground PIDs: (none)\nProcess Group PGID: 7"
+        );
+        let call = json!({"id": id, "name": "run_shell_command", "args": {"command": "pytest"}, "status": "success",
+            "result": [{"functionResponse": {"response": {"output": output}}}]});
+        json!({"id": format!("m{id}"), "type": "gemini", "content": "", "toolCalls": [call]})
+    };
+    let messages = [
+        json!({"id": "u", "type": "user", "content": "Mend it"}),
+        run("1", "1 failed in 1s", 1),
+        run("2", "1 passed in 1s", 0),
+    ];
+    let write = |count: usize| {
+        let session = json!({"sessionId": "0a1b2c3d-1", "projectHash": "x", "messages": messages[..count]});
+        sandbox.write(".gemini/tmp/shop/chats/session-0a1b2c3d.json", format!("{session:#}"))
+    };
+    write(2);
+    let following = sandbox.spawn(&["summarize", "--follow", "--format", "json"]);
+    following.wait_for("tests_failed");
+    let log = write(3);
+    following.wait_for("tests_passed");
+    assert_eq!(following.terminate().json().len(), 2);
+    assert_eq!(
+        story(&log)[1..],
+        ["> Mend it", "$ pytest -> 1 1 failed in 1s", "$ pytest -> 0 1 passed in 1s"]
+    );
+    assert_eq!(events(&log)[1].location.line, 5);
+}
