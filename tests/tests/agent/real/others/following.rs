@@ -1,9 +1,11 @@
 //! `mc-rail` beside the agent, reading its log as it is written.
 
-use super::model::Step::{Run, Say};
-use super::world::{Agent, MEND, World, prompt};
+use super::model::Step::{Ask, EnterWorktree, Run, RunIfApproved, Say};
+use super::world::{Agent, MEND, World, press_until, prompt};
 use crate::real::project::RUN_TESTS;
+use mc_rail_tests::terminal::{Terminal, key};
 use mc_rail_tests::wait_for;
+use rustix::process::Signal;
 
 fn a_mended_test_is_told(agent: Agent) {
     let steps = vec![Run(RUN_TESTS), Run(MEND), Run(RUN_TESTS), Say("A minute has 60 seconds now.")];
@@ -29,4 +31,74 @@ fn claude_code_s_mended_test_is_told() {
 #[ignore = "run by scripts/real-agent"]
 fn codex_s_mended_test_is_told() {
     a_mended_test_is_told(Agent::Codex);
+}
+
+/// Waits until the rail's heading has this state, with these words on the screen.
+#[track_caller]
+fn shows(rail: &Terminal, state: &str, words: &str) {
+    let is_heading = |row: &str| row.starts_with(" project") && row.contains(&format!(" {state}"));
+    println!(
+        "{}",
+        rail.wait_until(&format!("{state}: {words}"), |screen| screen.lines().any(is_heading)
+            && screen.contains(words))
+    );
+}
+
+/// One screen, opened with no session, through all that a day brings.
+fn the_state_is_right_at_each_moment(agent: Agent) {
+    let is_codex = agent == Agent::Codex;
+    let apart = if is_codex { Run("git status") } else { EnterWorktree("apart") };
+    let script = vec![
+        ("Release it", vec![RunIfApproved("touch ~/released; /bin/sleep 4"), Say("It is released.")]),
+        ("Round the minutes", vec![Ask("Round half up?"), Say("I go by your answer.")]),
+        ("Work apart", vec![apart, Run(RUN_TESTS), Say("One test is red.")]),
+        ("Migrate the data", vec![Run("python3 -c 'import time; time.sleep(300)'")]),
+    ];
+    let mut world = World::new(agent, script);
+    let rail = Terminal::open(&world.sandbox, &[]);
+    if is_codex {
+        let add = ["worktree", "add", "-qb", "worktree-apart", "../apart"];
+        assert!(world.sandbox.program("git").args(add).status().unwrap().success());
+        world.sandbox.project = world.sandbox.root.join("apart");
+    }
+    let screen = world.open();
+
+    prompt(&screen, "Release it");
+    shows(&rail, "blocked", "Needs approval: touch ~/released");
+    press_until(&screen, key::ENTER, |_| world.sandbox.root.join("released").exists());
+    shows(&rail, "working", "");
+    shows(&rail, "done", "It is released.");
+
+    prompt(&screen, "Round the minutes");
+    // Codex goes on without the answer.
+    shows(&rail, if is_codex { "asked" } else { "blocked" }, "Round half up?");
+    if !is_codex {
+        press_until(&screen, key::ENTER, |screen| screen.contains("I go by your answer."));
+        shows(&rail, "done", "I go by your answer.");
+    }
+
+    prompt(&screen, "/clear");
+    screen.wait_gone("I go by your answer.");
+    prompt(&screen, "Work apart");
+    // Over a failure the heading does not say "done".
+    shows(&rail, "ended", "One test is red.");
+    shows(&rail, "ended", "worktree-apart");
+    assert!(!rail.text().contains("Release it"));
+
+    prompt(&screen, "Migrate the data");
+    shows(&rail, "working", "time.sleep(300)");
+    screen.signal(Signal::HUP);
+    shows(&rail, "gone", "");
+}
+
+#[test]
+#[ignore = "run by scripts/real-agent"]
+fn claude_code_s_state_is_right_at_each_moment() {
+    the_state_is_right_at_each_moment(Agent::ClaudeCode);
+}
+
+#[test]
+#[ignore = "run by scripts/real-agent"]
+fn codex_s_state_is_right_at_each_moment() {
+    the_state_is_right_at_each_moment(Agent::Codex);
 }

@@ -12,6 +12,10 @@ pub enum Step {
     RunIfApproved(&'static str),
     /// Makes a file with the agent's own tool.
     Write(&'static str),
+    /// Asks the person by the agent's own tool.
+    Ask(&'static str),
+    /// Only Claude Code can.
+    EnterWorktree(&'static str),
     /// The final reply.
     Say(&'static str),
 }
@@ -64,6 +68,13 @@ fn message(number: usize, step: Step, model: &Value) -> Vec<Value> {
             (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn")
         }
         Step::Run(command) | Step::RunIfApproved(command) => call("Bash", json!({"command": command})),
+        Step::Ask(question) => {
+            let options = ["Yes", "No"].map(|label| json!({"label": label, "description": label}));
+            let asked =
+                json!({"question": question, "header": "Choice", "multiSelect": false, "options": options});
+            call("AskUserQuestion", json!({"questions": [asked]}))
+        }
+        Step::EnterWorktree(name) => call("EnterWorktree", json!({"name": name})),
         Step::Write(path) => call("Write", json!({"file_path": path, "content": "Notes\n"})),
     };
     let usage = json!({"input_tokens": 100, "output_tokens": 10});
@@ -91,6 +102,10 @@ fn response(number: usize, step: Step, history: &[Value]) -> Vec<Value> {
         Step::Run(command) => shell(json!({"cmd": command, "yield_time_ms": 30_000})),
         Step::RunIfApproved(command) => shell(json!({"cmd": command, "yield_time_ms": 30_000,
             "sandbox_permissions": "require_escalated", "justification": "May I?"})),
+        Step::Ask(question) => json!({"type": "function_call", "name": "request_user_input_async",
+            "call_id": format!("call_{number}"),
+            "arguments": json!({"questions": [{"title": question, "options": ["Yes", "No"]}]}).to_string()}),
+        Step::EnterWorktree(_) => unreachable!("Codex has no such tool"),
         Step::Write(path) => {
             let patch = format!("*** Begin Patch\n*** Add File: {path}\n+Notes\n*** End Patch\n");
             let script = format!("text(await tools.apply_patch({}));", json!(patch));
