@@ -5,7 +5,9 @@ use super::world::{Agent, MEND, World, press_until, prompt};
 use crate::real::project::RUN_TESTS;
 use mc_rail_tests::terminal::{Terminal, key};
 use mc_rail_tests::wait_for;
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
 
 fn a_mended_test_is_told(agent: Agent) {
     let steps = vec![Run(RUN_TESTS), Run(MEND), Run(RUN_TESTS), Say("A minute has 60 seconds now.")];
@@ -44,6 +46,15 @@ fn shows(rail: &Terminal, state: &str, words: &str) {
     );
 }
 
+/// The process that holds a lock in this world's folder.
+fn codex_server(world: &World) -> Pid {
+    let files = world.sandbox.root.join(".codex/thread-writer-locks").read_dir().unwrap();
+    let inodes: Vec<_> = files.map(|file| format!(":{} ", file.unwrap().metadata().unwrap().ino())).collect();
+    let locks = fs::read_to_string("/proc/locks").unwrap();
+    let held = locks.lines().find(|lock| inodes.iter().any(|inode| lock.contains(inode))).unwrap();
+    Pid::from_raw(held.split_whitespace().nth(4).unwrap().parse().unwrap()).unwrap()
+}
+
 /// One screen, opened with no session, through all that a day brings.
 fn the_state_is_right_at_each_moment(agent: Agent) {
     let is_codex = agent == Agent::Codex;
@@ -61,7 +72,7 @@ fn the_state_is_right_at_each_moment(agent: Agent) {
         assert!(world.sandbox.program("git").args(add).status().unwrap().success());
         world.sandbox.project = world.sandbox.root.join("apart");
     }
-    let screen = world.open();
+    let mut screen = world.open();
 
     prompt(&screen, "Release it");
     shows(&rail, "blocked", "Needs approval: touch ~/released");
@@ -88,6 +99,12 @@ fn the_state_is_right_at_each_moment(agent: Agent) {
     prompt(&screen, "Migrate the data");
     shows(&rail, "working", "time.sleep(300)");
     screen.signal(Signal::HUP);
+    if is_codex {
+        // The turn goes on in a server that the agent has started, until that ends too.
+        screen.wait_exit();
+        assert_eq!(world.sandbox.run(&["brief", "--format", "json"]).json()[0]["state"], "working");
+        kill_process(codex_server(&world), Signal::KILL).unwrap();
+    }
     shows(&rail, "gone", "");
 }
 
