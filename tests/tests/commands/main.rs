@@ -59,18 +59,18 @@ fn markdown_says_how_the_session_stands_and_holds_no_markup_from_the_log() {
         .edit("src/sum.py")
         .tests_pass(3)
         .commit("1a2b3c4", "Fix <b>#12</b> for @team")
-        .write("NEWS.md");
+        .write("src/news.py");
     let wanted = "## Session summary
 
-**Standing:** silent, changed since the tests.
+**Standing:** silent, code changed after the tests ran.
 
-⚠️ Tests pass (3); files changed since
+⚠️ pytest: passed, but not run since `news.py` changed
 
-⚠️ Nothing logged after: write `NEWS.md`
+⚠️ Nothing logged after: write `src/news.py`
 
 - ✅ Tests pass (3) after editing `src/sum.py`
 - Committed 1a2b3c4: Fix \\<b\\>`#12`\\<`/b`\\> for `@team`
-- Wrote `NEWS.md`
+- Wrote `src/news.py`
 ";
     assert_eq!(sandbox.run(&["summarize", "--format", "markdown"]).ok(), wanted);
 }

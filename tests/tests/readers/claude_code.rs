@@ -92,10 +92,7 @@ fn injected_text_is_no_prompt_and_a_compaction_retells_nothing() {
         user("[Request interrupted by user for tool use]"),
     ]);
     assert_eq!(sandbox.run(&["sessions", "--format", "json"]).json()[0]["first_prompt"], "Rename x");
-    assert_eq!(
-        texts(&sandbox),
-        ["Test result unknown: the run was stopped or not allowed", "Turn cancelled while running: pytest"]
-    );
+    assert_eq!(texts(&sandbox), ["Refused, and never run: pytest", "Turn cancelled"]);
 }
 
 #[test]

@@ -22,8 +22,10 @@ fn nested_subagents_are_followed_and_their_paths_resolve_against_their_own_folde
     following.wait_for(PASSED);
     log.child_ended("c1", "failed", "out of turns");
     following.wait_for("out of turns");
-    let wanted =
-        ["Subagent c2: Tests pass (3) after editing web/price.js", "Subagent c1: Task failed: out of turns"];
+    let wanted = [
+        "Subagent c2: Tests pass (3) in web after editing web/price.js",
+        "Subagent c1: Task failed: out of turns",
+    ];
     assert_eq!(following.terminate().texts()[1..], wanted);
     assert_eq!(files(&sandbox), json!({"web/price.js": "E"}));
     assert!(sandbox.run(&["summarize"]).ok().contains("Subagent g1/g1: Tests pass"));
