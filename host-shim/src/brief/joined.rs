@@ -35,7 +35,7 @@ pub struct Brief {
     pub moment: Option<u64>,
     pub tests: TestStanding,
     pub tests_running: bool,
-    /// The request with which the changes began, if the goal is a later one.
+    /// The first request, if the goal is a later one.
     pub first_goal: Option<String>,
     /// The goal, any question, and then the worst first.
     pub rows: Vec<Row>,

@@ -23,4 +23,4 @@ pub use keeper::{Git, Keeper};
 pub use progress::Progress;
 pub use state::AgentState;
 pub(crate) use step::subject_of;
-pub use words::{is_trouble, symbol};
+pub use words::{is_trouble, short_text, symbol};

@@ -13,6 +13,11 @@ pub fn is_trouble(row: &Row) -> bool {
     row.status >= RowStatus::Unknown
 }
 
+/// The row's few words, or all of them where it has none.
+pub fn short_text(row: &Row) -> &str {
+    if row.short_text.is_empty() { &row.text } else { &row.short_text }
+}
+
 /// One column that tells a row's kind and status without colour.
 pub fn symbol(row: &Row) -> &'static str {
     match (row.kind, row.status) {
@@ -85,11 +90,16 @@ impl Brief {
         }
     }
 
+    /// What the agent waits to be told, without what leads up to it.
+    pub fn question(&self) -> Option<&str> {
+        self.row(RowKind::Question).map(short_text)
+    }
+
     /// The verdict, with what the agent asks, or why its turn failed.
     pub fn headline(&self) -> String {
         let failed_turn = || self.row(RowKind::Agent).filter(|_| self.state == AgentState::Failed);
-        let detail = self.row(RowKind::Question).or_else(failed_turn);
-        let detail = detail.map(|row| format!(" · {}", log_text::clip(&row.text, DETAIL_CHARACTERS)));
+        let detail = self.question().or_else(|| Some(&failed_turn()?.text));
+        let detail = detail.map(|text| format!(" · {}", log_text::clip(text, DETAIL_CHARACTERS)));
         self.verdict() + &detail.unwrap_or_default()
     }
 

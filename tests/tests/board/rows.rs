@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use insta::assert_snapshot;
+use jiff::{SignedDuration, Timestamp};
 use mc_rail_tests::artifacts;
 use mc_rail_tests::provider::Provider;
 use mc_rail_tests::sandbox::Sandbox;
@@ -15,9 +16,17 @@ fn those_that_need_a_person_come_first_at_each_width() {
     for (columns, rows) in [(40, 32), (80, 24), (160, 24)] {
         let sandbox = Sandbox::default();
         crowd(&sandbox);
+        // The width of an age moves the rest of its row.
+        let month_ago = (Timestamp::now() - SignedDuration::from_hours(30 * 24 + 1)).strftime("%FT%H:%M");
+        for name in ["finished", "trouble", "asked"] {
+            let path = sandbox.home.join(format!("sessions/{name}.jsonl"));
+            let records =
+                fs::read_to_string(&path).unwrap().replace("2026-01-05T10:00", &month_ago.to_string());
+            fs::write(path, records).unwrap();
+        }
         let terminal = sized(&sandbox, columns, rows);
         assert_eq!(order(&terminal), ["blocked", "asked", "trouble", "working", "finished"]);
-        let filters = vec![(r"[ \d]\d{3} days", " NNN days"), (r"\d min", "  now")];
+        let filters = vec![(r"\d min", "  now")];
         insta::with_settings!({filters => filters}, { assert_snapshot!(format!("crowd_{columns}"), terminal.text()) });
     }
 }
@@ -30,7 +39,7 @@ fn an_empty_board_says_what_it_waits_for_and_a_session_appears_by_itself() {
     let claude = Claude::new(&sandbox, "shop", "Mend the cart");
     let pane = terminal.wait_in("Board", "Mend the cart");
     assert!(pane.contains("● shop · main · Claude Code") && pane.contains("working now"), "{pane}");
-    claude.ask("Round up or down?");
+    claude.ask("The total has a third decimal, and no rule in the project says what becomes of it. Round up or down?");
     terminal.wait_in("Board", "Round up or down?");
     session(&sandbox, "blog", "Tidy the drafts").tests_fail("test_drafts").reply("One test fails.");
     terminal.wait_in("Board", "done, but ");

@@ -86,16 +86,11 @@ fn markdown_has_at_most_30_lines_and_nothing_from_outside_the_project() {
 }
 
 #[test]
-fn markdown_also_gives_the_request_with_which_the_changes_began() {
-    let sandbox = Sandbox::default();
-    let log = Log::new(&sandbox, "s");
+fn markdown_also_gives_the_first_request_of_a_session_that_changed_files() {
+    let (sandbox, log) = asked();
     let markdown = || sandbox.run(&["brief", "--format", "markdown"]).ok();
-    log.user("Explain the checkout")
-        .reply("It adds.")
-        .user("Fix the cart total")
-        .edit("cart.py")
-        .reply("Fixed.");
-    assert!(markdown().starts_with("**Goal:** Fix the cart total\n\n###"), "{}", markdown());
+    log.reply("Which cart?").user("Explain the checkout page").reply("It adds.");
+    assert!(!markdown().contains("cart"), "{}", markdown());
     log.user("Rename the tax helper").edit("tax.py").reply("Renamed.");
     let both = "**Goal:** Rename the tax helper\n\n**Began with:** Fix the cart total\n";
     assert!(markdown().starts_with(both), "{}", markdown());

@@ -45,8 +45,8 @@ struct HeardPrompt {
 #[derive(Default)]
 pub(super) struct Goals {
     pub current: Option<Goal>,
-    /// The first for which a file was changed.
-    pub first_worked_on: Option<Goal>,
+    /// The session's first request.
+    pub first: Option<Goal>,
     prompts: VecDeque<HeardPrompt>,
 }
 
@@ -60,16 +60,13 @@ impl Goals {
             let (time_ms, location) = (prompt.time_ms, prompt.location.clone());
             self.current.replace(Goal { request, is_request, time_ms, location })
         });
+        if is_request && self.first.is_none() {
+            self.first.clone_from(&self.current);
+        }
         if self.prompts.len() == REMEMBERED {
             self.prompts.pop_front();
         }
         self.prompts.push_back(HeardPrompt { hash: xxh3_64(prompt.text.trim().as_bytes()), replaced });
-    }
-
-    pub fn note_change(&mut self) {
-        if self.first_worked_on.is_none() {
-            self.first_worked_on = self.current.clone().filter(|goal| goal.is_request);
-        }
     }
 
     /// Takes back this prompt and all after it; only the last, if the log does not show which.
@@ -79,7 +76,7 @@ impl Goals {
         let gone = self.prompts.drain(kept.unwrap_or(self.prompts.len().saturating_sub(1))..);
         if let Some(earlier) = gone.into_iter().find_map(|prompt| prompt.replaced) {
             let place = |goal: &Goal| (goal.location.part, goal.location.line);
-            self.first_worked_on.take_if(|first| Some(place(first)) > earlier.as_ref().map(place));
+            self.first.take_if(|first| Some(place(first)) > earlier.as_ref().map(place));
             self.current = earlier;
         }
     }
@@ -113,6 +110,6 @@ mod tests {
         goals.rewind("Use floats everywhere");
         assert_eq!(text(&goals), "Fix the cart");
         goals.rewind("Fix the cart");
-        assert_eq!(text(&goals), "");
+        assert!(text(&goals).is_empty() && goals.first.is_none());
     }
 }

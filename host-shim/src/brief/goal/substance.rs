@@ -41,9 +41,10 @@ const EMPTY_PHRASES: &str = "\
 /// Words that open a remark on what was just said.
 const REMARKS: &[&str] =
     &["but", "wait", "hm", "hmm", "hmmm", "um", "umm", "huh", "aber", "mais", "pero", "но"];
-/// With these, a question asks for work.
-const ASKING: &[&str] =
-    &["can", "could", "would", "should", "shall", "please", "let", "kannst", "peux", "puedes", "можешь"];
+/// With one of these, a question asks for work.
+const ASKING: &[&str] = &["please", "let", "kannst", "peux", "puedes", "можешь"];
+/// These do so before "you" or "we".
+const MODALS: &[&str] = &["can", "could", "would", "should", "shall"];
 
 /// Commands that manage the agent, whatever follows them.
 const HOUSEKEEPING: &[&str] =
@@ -99,6 +100,7 @@ fn is_remark(prompt: &str, words: &[&str]) -> bool {
     prompt.find(['?', '.']).is_some_and(|end| prompt[end..].trim_end() == "?")
         && words.first().is_some_and(|first| REMARKS.contains(first))
         && !words.iter().any(|word| ASKING.contains(word))
+        && !words.windows(2).any(|pair| MODALS.contains(&pair[0]) && matches!(pair[1], "you" | "we"))
 }
 
 /// Whether it only picks among what the agent's closing question offered.
@@ -136,7 +138,7 @@ mod tests {
             "can you do the fix?",
             "let's go with option 2",
             "2",
-            "but doesn't that round twice at checkout?",
+            "but I thought that we would round at checkout?",
             "Hmm, is the second test really needed?",
             "/review",
             "/compact keep the notes on the cart",

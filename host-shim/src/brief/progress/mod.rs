@@ -7,9 +7,7 @@ use crate::sessions::{Doing, Process};
 use crate::text::{self, counted, head};
 use jiff::Timestamp;
 use log_text::Reply;
-use plugin_api::{
-    Event, EventKind, FileAction, Location, Outcome, PRIMARY, Row, RowKind, RowStatus, ToolKind,
-};
+use plugin_api::{Event, EventKind, Location, Outcome, PRIMARY, Row, RowKind, RowStatus, ToolKind};
 use serde_json::{Deserializer, Value};
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -136,9 +134,9 @@ impl Progress {
         self.goals.current.as_ref().map(|goal| goal.text()).unwrap_or_default()
     }
 
-    /// The first request that led to a change, unless that is still the goal.
+    /// The first request, unless that is still the goal.
     pub(super) fn first_goal(&self) -> Option<String> {
-        self.goals.first_worked_on.as_ref().map(|goal| goal.text()).filter(|first| *first != self.goal())
+        self.goals.first.as_ref().map(|goal| goal.text()).filter(|first| *first != self.goal())
     }
 
     /// Whether the log itself shows a wait for the person.
@@ -227,6 +225,11 @@ impl Progress {
     /// What the agent waits to be told.
     pub(super) fn question_row(&self, state: AgentState, process: &Process) -> Option<Row> {
         let row = |said: &Quote, text: &str| said.row(RowKind::Question, RowStatus::Info, text);
+        // What leads up to a question is no use where only its start fits.
+        let asking = |call: &OpenCall| {
+            let question = Reply::parse(&call.label.text).question().unwrap_or_default();
+            row(&call.label, &call.label.text).with_short_text(text::redacted(&question, ROW_CHARACTERS))
+        };
         let approval = |call: &OpenCall| {
             let subject = if call.command.is_empty() { &call.label.text } else { &call.command };
             row(&call.label, &format!("Needs approval: {subject}"))
@@ -234,7 +237,7 @@ impl Progress {
         if state == AgentState::Blocked {
             return Some(match (self.awaited([Awaits::Approval, Awaits::Answer]), process) {
                 (Some(call), _) if call.awaits == Awaits::Approval => approval(call),
-                (Some(call), _) => row(&call.label, &call.label.text),
+                (Some(call), _) => asking(call),
                 // The process says only that it waits. Calls are approved in the order that they were made.
                 (None, Process::Alive { doing: Doing::Waiting(reason), .. }) => match self.unapproved() {
                     Some(call) => approval(call),
@@ -243,7 +246,7 @@ impl Progress {
                 (None, _) => return None,
             });
         }
-        let by_tool = self.awaited([Awaits::LaterAnswer]).map(|call| row(&call.label, &call.label.text));
+        let by_tool = self.awaited([Awaits::LaterAnswer]).map(asking);
         let in_prose = || Some(row(&self.said, self.reading()?.1.as_ref()?));
         by_tool.or_else(|| in_prose().filter(|_| state == AgentState::Asked))
     }
@@ -345,11 +348,6 @@ impl Progress {
     }
 
     fn follow_call(&mut self, event: &Event) {
-        if event.kind == EventKind::ToolFinished
-            && event.files.iter().any(|file| file.action != FileAction::Read)
-        {
-            self.goals.note_change();
-        }
         let is_it =
             |call: &OpenCall| call.id == event.call_id && call.label.location.source == event.location.source;
         let known = self.open_calls.iter().position(is_it);

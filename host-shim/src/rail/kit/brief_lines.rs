@@ -70,6 +70,8 @@ pub fn glance(brief: &Brief, width: usize, height: usize) -> Vec<BriefLine> {
     let (state, place) = (state(brief), place(brief, width));
     let agent = brief.row(RowKind::Agent);
     let mut rows: Vec<&Row> = brief.rows.iter().collect();
+    // The state says it all.
+    rows.retain(|&row| Some(row) != agent || brief.state != AgentState::Cancelled);
     let mut lines = match width.checked_sub(place.width() + state.width()).filter(|&gap| gap >= 2) {
         Some(gap) => {
             let spans = place.spans.into_iter().chain([Span::raw(" ".repeat(gap))]).chain(state.spans);
@@ -78,9 +80,12 @@ pub fn glance(brief: &Brief, width: usize, height: usize) -> Vec<BriefLine> {
         // The state needs a row of its own, which the agent's step or words may as well share.
         None => {
             // Last words may be the very claim that is false, and must not stand above the failure.
-            let may_lead = brief.state == AgentState::Working || !brief.has_failed();
-            let shared =
-                agent.filter(|agent| may_lead && !brief::is_trouble(agent) && state.width() + 12 <= width);
+            let may_lead = |agent: &&Row| {
+                rows.contains(agent) && (brief.state == AgentState::Working || !brief.has_failed())
+            };
+            let shared = agent
+                .filter(may_lead)
+                .filter(|agent| !brief::is_trouble(agent) && state.width() + 12 <= width);
             rows.retain(|&row| Some(row) != shared);
             let state = match shared {
                 Some(agent) => {
@@ -107,8 +112,8 @@ fn condensed(brief: &Brief, rows: Vec<&Row>, width: usize, room: usize, elsewher
     let mut groups = grouped(rows, room.saturating_sub(wanted));
     // The agent's words are in the transcript, and worth neither a cut finding nor a remark.
     let is_words = |row: &Row| row.kind == RowKind::Agent && !brief::is_trouble(row);
-    if groups.len() + wanted > room {
-        groups.pop_if(|group| is_words(group[0]) && brief.state != AgentState::Working);
+    if groups.len() + wanted > room && brief.state != AgentState::Working {
+        groups.retain(|group| !is_words(group[0]));
     }
     let left_out = groups.split_off(room.min(groups.len()));
     let more = left_out.iter().flatten().filter(|row| !is_words(row)).count();
@@ -148,7 +153,11 @@ fn condensed(brief: &Brief, rows: Vec<&Row>, width: usize, room: usize, elsewher
 /// One row of the brief in at most `height` lines, of which the last shows any cut.
 fn wrapped(brief: &Brief, of: &Row, width: usize, height: usize) -> Vec<Line<'static>> {
     let style = row_styles(brief, of).1;
-    let mut lines = hang(vec![row_lead(brief, of)], &of.text, style, 2, width);
+    let wrap = |text| hang(vec![row_lead(brief, of)], text, style, 2, width);
+    let mut lines = wrap(&of.text);
+    if lines.len() > height && of.kind == RowKind::Question {
+        lines = wrap(brief::short_text(of));
+    }
     if lines.len() > height {
         let rest: Vec<String> = lines.drain(height - 1..).map(|line| line.to_string()).collect();
         lines.push(row(vec!["  ".into()], &rest.join(" "), style, width));
@@ -187,9 +196,9 @@ fn group_line(brief: &Brief, group: &[&Row], width: usize) -> Line<'static> {
     let joined = |text: fn(&Row) -> &str| group.iter().map(|row| text(row)).collect::<Vec<_>>().join(" · ");
     let lead = row_lead(brief, first);
     let mut text = joined(|row| &row.text);
-    // A long text has what matters most first, but several must each get a word in.
-    if group.len() > 1 && lead.width() + text.width() > width {
-        text = joined(|row| if row.short_text.is_empty() { &row.text } else { &row.short_text });
+    // A long text has what matters most first, unless it is a question. Several must each get a word in.
+    if (group.len() > 1 || first.kind == RowKind::Question) && lead.width() + text.width() > width {
+        text = joined(brief::short_text);
     }
     row(vec![lead], &text, row_styles(brief, first).1, width)
 }

@@ -23,9 +23,11 @@ impl Tmux<'_> {
         wait_for(|| format!("{text:?} on:\n{}", shown()), || shown().contains(text).then_some(()));
     }
 
-    /// Starts an agent with its own sandbox's environment alone, on a branch with the tmux session's name.
-    fn start(&self, name: &str, home: &Sandbox, command: &[&str], ready: &str) {
-        assert!(home.program("git").args(["switch", "-qc", name]).status().unwrap().success());
+    /// Starts an agent with its own sandbox's environment alone, in a worktree of the repository, on a branch
+    /// with the tmux session's name.
+    fn start(&self, repository: &str, name: &str, home: &Sandbox, command: &[&str], ready: &str) {
+        let script = r#"cp -R . "../$0" && rm -r .git ./* && git -C "../$0" worktree add -qb "$1" "$PWD""#;
+        assert!(home.program("sh").args(["-c", script, repository, name]).status().unwrap().success());
         let project = home.project.to_str().unwrap();
         let session = ["new-session", "-d", "-x", "200", "-y", "60", "-s", name, "-c", project];
         let variables = home.env.iter().map(|(name, value)| format!("{name}={}", value.display()));
@@ -66,9 +68,9 @@ fn a_permission_prompt_and_a_false_claim_ring_and_a_key_goes_to_the_pane() {
     let tmux = Tmux(&home);
     let program = |variable| std::env::var(variable).unwrap();
     let asking = [&program("CLAUDE_CODE"), "--permission-mode", "acceptEdits"];
-    tmux.start("release", &claude.sandbox, &asking, "accept edits");
-    tmux.start("fix-clock", &codex.sandbox, &[&program("CODEX")], "Ask Codex");
-    tmux.start("index", &magi_code.sandbox, &[&program("MAGI_CODE")], "Mission Control ready");
+    tmux.start("shop", "release", &claude.sandbox, &asking, "accept edits");
+    tmux.start("clock", "fix-time", &codex.sandbox, &[&program("CODEX")], "Ask Codex");
+    tmux.start("site", "index", &magi_code.sandbox, &[&program("MAGI_CODE")], "Mission Control ready");
     tmux.run(["set", "-g", "allow-passthrough", "on", ";", "set", "-g", "status", "off"]);
 
     let binary = artifacts::binary();
@@ -81,7 +83,7 @@ fn a_permission_prompt_and_a_false_claim_ring_and_a_key_goes_to_the_pane() {
     );
     board.wait_for("Board · ");
     tmux.prompt("index", "Rebuild the index of the site");
-    tmux.prompt("fix-clock", "Make the clock count whole minutes");
+    tmux.prompt("fix-time", "Make the clock count whole minutes");
     tmux.prompt("release", "Mend the minutes and release it");
     board.wait_for("1 blocked · 1 in trouble · 1 working");
     let alerts = || -> Vec<String> {
@@ -98,9 +100,9 @@ fn a_permission_prompt_and_a_false_claim_ring_and_a_key_goes_to_the_pane() {
     );
     alerts.sort();
     println!("{alerts:#?}");
-    assert!(alerts[0].starts_with("Claude Code in project (release): blocked"));
+    assert!(alerts[0].starts_with("Claude Code in shop (release): blocked"));
     assert!(alerts[0].ends_with("Needs approval: sh ./release.sh --prod"));
-    assert!(alerts[1].starts_with("Codex in project (fix-clock): done, but "));
-    println!("{}", board.press(key::HOME).press(key::DOWN).wait_for("Brief · project · fix-clock"));
+    assert!(alerts[1].starts_with("Codex in clock (fix-time): done, but "));
+    println!("{}", board.press(key::HOME).press(key::DOWN).wait_for("Brief · clock · fix-time"));
     println!("{}", board.press(key::HOME).press("t").wait_for("Do you want to proceed?"));
 }

@@ -3,7 +3,6 @@
 use host_shim::board::{Attention, Card, SeenMarks};
 use host_shim::brief::Brief;
 use host_shim::rail::kit::{self, Content, brief_lines, look};
-use plugin_api::RowKind;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use std::time::{Duration, UNIX_EPOCH};
@@ -56,7 +55,7 @@ impl Content for Rows<'_> {
         } else {
             format!("{} (log faulty)", brief.verdict())
         };
-        let question = brief.row(RowKind::Question).map(|row| &row.text[..]);
+        let question = brief.question();
         // The goal, and at the far end what the agent asks or that nobody has looked yet.
         let details = |question: Option<&str>, width: usize| {
             let aside = match question {

@@ -26,6 +26,19 @@ pub fn inline(text: &str) -> String {
     words.join(" ")
 }
 
+/// For a person's words in mid-line. What they marked as code stays code, in which nothing is markup.
+pub fn typed(text: &str) -> String {
+    let pieces: Vec<&str> = text.split('`').collect();
+    let is_paired = pieces.len() % 2 == 1 && !text.contains("``");
+    let plain = |text: &str| text.split(' ').map(word).collect::<Vec<_>>().join(" ");
+    if !is_paired {
+        return plain(text);
+    }
+    let piece = |(index, piece)| if index % 2 == 1 { format!("`{piece}`") } else { plain(piece) };
+    // Two spans that touch become one.
+    pieces.into_iter().enumerate().map(piece).collect::<String>().replace("``", "")
+}
+
 /// Paths and names read best as code, which is also the one way to keep a host from linking them.
 fn word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "/_.-:@+=#?%~…".contains(c);
@@ -62,6 +75,15 @@ fn word(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_a_person_marked_as_code_stays_code() {
+        assert_eq!(
+            typed("1. Run `make <all>` in `src`/app, *now*"),
+            r"1. Run `make <all>` in `src/app`, \*now\*"
+        );
+        assert_eq!(typed("a ` <b>"), r"a \` \<b\>");
+    }
 
     #[test]
     fn names_become_code_and_markup_stays_text() {

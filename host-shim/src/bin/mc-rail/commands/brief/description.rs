@@ -1,6 +1,6 @@
 //! The brief as a pull request's description.
 
-use crate::commands::markdown::{inline, mark};
+use crate::commands::markdown::{inline, mark, typed};
 use host_shim::brief::{AgentState, Brief};
 use plugin_api::{Row, RowKind, RowStatus, TestStanding};
 use std::path::Path;
@@ -25,7 +25,9 @@ const SECTIONS: [(Section, &str); 5] = [
 ];
 
 pub fn of(brief: &Brief) -> String {
-    let markdown = |text: &str| inline(&within_project(text, &[&brief.directory, &brief.session.directory]));
+    let projects = [&*brief.directory, &brief.session.directory];
+    let markdown = |text: &str| inline(&within_project(text, &projects));
+    let request = |text: &str| typed(&within_project(text, &projects));
     // A row may list fewer items than it counts, so a cut list ends with the row's own total.
     let (mut lists, mut totals) = (SECTIONS.map(|_| Vec::new()), SECTIONS.map(|_| None));
     for row in &brief.rows {
@@ -51,10 +53,11 @@ pub fn of(brief: &Brief) -> String {
 
     let mut text = match brief.goal() {
         "" => "**Goal:** none is in the session's log.\n".into(),
-        goal => format!("**Goal:** {}\n", markdown(goal)),
+        goal => format!("**Goal:** {}\n", request(goal)),
     };
     // The last request alone seldom explains a long session's changes.
-    text.extend(brief.first_goal.iter().map(|first| format!("\n**Began with:** {}\n", markdown(first))));
+    let first = brief.first_goal.as_ref().filter(|_| brief.row(RowKind::Changes).is_some());
+    text.extend(first.map(|first| format!("\n**Began with:** {}\n", request(first))));
     let shares = share(lists.each_ref().map(Vec::len), MAX_LINES - text.lines().count());
     for ((section, title), room) in SECTIONS.into_iter().zip(shares).filter(|(_, room)| *room > 0) {
         let list = &mut lists[section as usize];
