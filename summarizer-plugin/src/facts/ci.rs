@@ -1,6 +1,6 @@
 //! The results of continuous integration that the agent looked at, with `gh` or `glab`.
 
-use crate::shell::{Command, Run};
+use crate::shell::{Command, Run, StepStatus};
 use log_text::{excerpt, pattern};
 use serde_json::Value;
 
@@ -35,6 +35,7 @@ pub fn report(run: &Run, index: usize, branch: &str) -> Option<CiReport> {
     let is_history = command.has(&["list"]);
     let mut jobs = Jobs {
         found: Vec::new(),
+        shows_all: false,
         is_history,
         branch: if is_history && !names_a_branch(command) { branch } else { "" },
     };
@@ -51,14 +52,31 @@ pub fn report(run: &Run, index: usize, branch: &str) -> Option<CiReport> {
     let sight = run.sight(index);
     let is_whole = !jobs.found.is_empty()
         && !sight.is_searched()
-        && (is_history || !sight.lacks_end || sight.lacks_start)
+        && (if is_history { !sight.lacks_start } else { !sight.lacks_end && (!sight.lacks_start || jobs.shows_all) })
         && !command.has(&["--job", "-j"]);
+    let by_status = state_by_status(run, index);
+    if jobs.found.is_empty() && by_status.is_some() {
+        jobs.add("", by_status);
+        return Some(CiReport { jobs: jobs.found, is_whole: true });
+    }
     if jobs.found.is_empty() {
         let logged = pattern!(r"^([^\t\n]+)\t[^\t\n]*\t\S*\d{4}-\d\d-\d\dT\S+ (.*)").captures_iter(output);
         let failed = logged.filter(|line| command.has(&["--log-failed"]) || line[2].starts_with("##[error]"));
         failed.for_each(|line| jobs.add(&line[1], Some(JobState::Failed)));
     }
+    let is_whole = is_whole || by_status == Some(JobState::Passed);
     (!jobs.found.is_empty()).then_some(CiReport { jobs: jobs.found, is_whole })
+}
+
+/// For the commands whose exit status is that of CI. They also exit with 1 for a fault of their own, and say so.
+fn state_by_status(run: &Run, index: usize) -> Option<JobState> {
+    let command = &run.steps[index].command;
+    let waits = command.has(&["watch"]) && command.has(&["--exit-status"]);
+    match run.status(index) {
+        StepStatus::Succeeded if waits || command.has(&["checks"]) && !command.has(&["--json"]) => Some(JobState::Passed),
+        StepStatus::Failed(1) if waits && !command.hides_errors && run.output().trim().is_empty() => Some(JobState::Failed),
+        _ => None,
+    }
 }
 
 fn names_a_branch(command: &Command) -> bool {
@@ -67,6 +85,8 @@ fn names_a_branch(command: &Command) -> bool {
 
 struct Jobs<'a> {
     found: Vec<Job>,
+    /// Whether a view that refreshes has come round, or a line speaks for the whole run.
+    shows_all: bool,
     /// A list of runs has the newest first, and a view that refreshes has it last.
     is_history: bool,
     /// Runs on another branch than this are someone else's.
@@ -79,7 +99,7 @@ impl Jobs<'_> {
         let has_room = self.found.len() < MAX_JOBS;
         match self.found.iter_mut().find(|job| job.name == name) {
             Some(_) if self.is_history => {}
-            Some(job) => job.state = state,
+            Some(job) => (job.state, self.shows_all) = (state, true),
             None => self.found.extend(has_room.then_some(Job { name, state })),
         }
     }
@@ -116,16 +136,25 @@ impl Jobs<'_> {
                     self.add(workflow, state_of(conclusion).or(state_of(status)));
                 }
             }
+            [head, _, branch, _] if self.is_history && head.contains(") • #") => {
+                if self.is_ours(branch) {
+                    self.add("", state_of(head.trim_start_matches('(').split(')').next().unwrap_or_default()));
+                }
+            }
             [name, state, ..] if state_of(state).is_some() => self.add(name, state_of(state)),
+            [word] if word.len() > 1 && state_of(word).is_some() && self.found.is_empty() => self.add("", state_of(word)),
+            _ if pattern!(r"^\s*(× )?(\d+/\d+|All) checks failing").is_match(line) => self.add("", Some(JobState::Failed)),
             _ => {
+                self.shows_all |= line.contains("completed with '") || line.starts_with("Refreshing ");
                 let forms = pattern!(
                     r"^(?P<a>[X✓*-]) (?P<a_name>.+?)( in \w+)? \(ID \d+\)$",
-                    r"^Run (?P<b_name>.+) \(\d+\) (has already )?completed with '(?P<b>\w+)'",
+                    r"^(?P<e>[X✓*-])  (?P<e_name>\S.*?)  .*https?://\S+$",
+                    r"^([X✓] )?Run (?P<b_name>.+) \(\d+\) (has already )?completed with '(?P<b>\w+)'",
                     r"^\((?P<c>\w+)\) • .*\t(?P<c_name>[^\t]+)$",
                     r"^(?P<d_name>[^:]{1,60}):\s*(COMPLETED |completed )?(?P<d>[A-Za-z_]+)\s*$",
                 );
                 let Some(found) = forms.captures(line) else { return };
-                for (state, name) in [("a", "a_name"), ("b", "b_name"), ("c", "c_name"), ("d", "d_name")] {
+                for (state, name) in [("a", "a_name"), ("b", "b_name"), ("c", "c_name"), ("d", "d_name"), ("e", "e_name")] {
                     if let (Some(state), Some(name)) = (found.name(state), found.name(name)) {
                         let is_label = matches!(
                             &*name.as_str().to_lowercase(),

@@ -90,6 +90,8 @@ pub fn launch_error(output: &str) -> Option<String> {
         r"^.*([Uu]nrecognized|[Uu]nknown|[Ii]nvalid|[Uu]nexpected|[Ii]llegal) (sub)?(command|option|flag|argument)s?\b.*",
         r"^(flag provided but not defined|ERROR: (file or directory )?not found|go: unsupported|no Go files in|stat .*directory not found).*",
         r"^error: (no (test|bin) target named|package ID specification).*",
+        r"^.*(invalid value .* for (flag|')|only one is allowed|cannot be used with|error MSB100\d|Could not read package\.json).*",
+        r"^(Could not find gem|Could not locate Gemfile|No configuration file provided|.*there is no POM in this directory).*",
     );
     errors.find(output).map(|line| excerpt(line.as_str(), DETAIL_CHARACTERS))
 }
@@ -100,6 +102,8 @@ pub fn obstacles(output: &str) -> Vec<String> {
         r"^.*((bind|listen|socket|connect|dial)\b.*|[Cc]ache.*|\[Errno 1\] )[Oo]peration not permitted",
         r"^.*(listen EPERM|[Ee]xec format error|Cannot connect to the Docker daemon|[Rr]ead-only file system|sandbox-exec: .*|bwrap: .*)",
         r"^.*(failed to initialize build cache|\.(cargo|gradle|m2)/.*([Pp]ermission denied|not permitted))",
+        // What the tests depend on could not be fetched.
+        r#"^(error: failed to (get|download) .*|.*Could not transfer artifact \S+|.*Executable doesn't exist at|(go: |\S+\.go:\d+:\d+: ).*Get "https:.*)"#,
     );
     // The cause comes last, after a chain of contexts.
     let ending = |line: &str| {
@@ -112,6 +116,22 @@ pub fn obstacles(output: &str) -> Vec<String> {
         )
     };
     obstacle.find_iter(output).take(MAX_OBSTACLES).map(|line| ending(line.as_str())).collect()
+}
+
+/// Whether a test found the code wrong, which no sandbox causes.
+pub fn has_failed_assertion(output: &str) -> bool {
+    pattern!(r"\bAssertionError\b|^E\s+assert |\.py::\S+ - assert |^assertion .*failed|expect\(received\)").is_match(output)
+}
+
+/// Whether a task or a runner says, in words that many share, that it had no tests to run.
+pub fn has_nothing_to_run(output: &str) -> bool {
+    let empty = pattern!(
+        r"(?i)^(\w+: )?no (matching )?(tests?|test cases|specs)( (were|was|to))? ?(found|run|ran|executed|yet|defined|configured|specified|\.?$)",
+        r"matched 0 tests|^g?make: (Nothing to be done for|.* is up to date)|^> (exit 0|true)$",
+    );
+    // Gradle lists a task for each module, and some modules have no tests.
+    let mut gradle_tasks = pattern!(r"^> Task \S*:test( \S+)?$").find_iter(output).map(|line| line.as_str()).peekable();
+    empty.is_match(output) || gradle_tasks.peek().is_some() && gradle_tasks.all(|line| line.ends_with("NO-SOURCE") || line.ends_with("SKIPPED"))
 }
 
 /// Whether a task runner says that its task failed, which shows even through a pipe.

@@ -202,7 +202,7 @@ fn push(run: &Run, index: usize) -> Vec<Publication> {
     }
     let refusal = pattern!(
         r"^(error: (failed to push|src refspec)|fatal: .*(remote|unable to access|upstream|push destination|Authentication|repository)).*",
-        r"^.*(pre-push (hook|script) (failed|exited)|Permission denied \(publickey\)).*",
+        r"^.*(pre-push (hook|script) (failed|exited)|Permission denied \(publickey\)|have the correct access rights).*",
     );
     // These hints are all that `tail` leaves of a rejection.
     let is_behind = pattern!(r"^hint: .*(Updates were rejected|about fast-forwards|before pushing again)")

@@ -34,7 +34,7 @@ type Found = Vec<(usize, Fact)>;
 impl ShellMemory {
     pub fn read(&mut self, run: &Run, site: &Site) -> Found {
         let mut found = Found::new();
-        if run.steps.iter().any(|step| step.role.has_result()) || self.tests.awaits_any() {
+        if run.steps.iter().any(|step| step.role.has_result() || step.role == Role::Other) || self.tests.awaits_any() {
             found.extend(
                 self.tests
                     .find(run, site)
@@ -143,7 +143,7 @@ impl ShellMemory {
             commits::commits(run, &steps[..steps.len().min(MAX_READ_STEPS * 16)], is_explained)
         {
             let step = &run.steps[index];
-            if self.is_throwaway(step, site) {
+            if self.is_throwaway(step, site) || is_cleared_away(run, index, site) {
                 continue;
             }
             let shows_tests = found.iter().any(|(at, fact)| *at == index && matches!(fact, Fact::Tested(_)));
@@ -192,6 +192,16 @@ impl ShellMemory {
                 .any(|name| place.path().to_lowercase().contains(name));
         is_temporary && !self.clones.iter().any(|clone| is_within(place.path(), clone))
     }
+}
+
+/// Whether the call makes the repository that this step works in, and then deletes it.
+fn is_cleared_away(run: &Run, index: usize, site: &Site) -> bool {
+    let (before, after) = run.steps.split_at(index);
+    let deletes_it = |step: &Step| {
+        let holds_it = |path: &&str| is_within(&site.directory_of(&after[0]), &site.file(step, path));
+        step.command.program() == "rm" && step.command.operands(&[]).iter().any(holds_it)
+    };
+    before.iter().take(MAX_READ_STEPS).any(|step| step.command.git_subcommand() == Some("init")) && after.iter().any(deletes_it)
 }
 
 fn is_failure(fact: &Fact) -> bool {

@@ -202,13 +202,14 @@ pub static RUNNERS: &[Runner] = &[
     Runner {
         family: Some(Family::JavaScript),
         commands: &["mocha", "playwright test", "cypress run", "ava", "jasmine"],
-        hints: &[" passing", " failing", " passed", " failed", " spec"],
+        hints: &[" passing", " failing", " passed", " failed", " spec", " skipped"],
         lines: &[
             (Passes, r"^\s+(?P<passed>\d+) passing \([\d.]+\w+\)(\n\s+(?P<skipped>\d+) pending)?$"),
             (Passes, r"^\s+(?P<passed>\d+) tests? passed$"),
             // Playwright lists its failures right above this line.
             (Count, r"^\s+(?P<passed>\d+) passed \([\d.]+\w+\)$"),
-            (Passes, r"(^\s*|(?P<skipped>\d+) skipped)\n\s+\d+ passed \([\d.]+\w+\)$"),
+            (Passes, r"(^\s*|\d+ skipped)\n\s+\d+ passed \([\d.]+\w+\)$"),
+            (NoTests, r"^\s+(?P<skipped>\d+) skipped$"),
             (Summary, r"^(?P<total>\d+) specs?, (?P<failed>\d+) failures?(, (?P<skipped>\d+) pending)?"),
             (Failure, r"^\s+(?P<failed>[1-9]\d*) (failing|(tests? )?failed)$"),
             (FailedTest, r"^\s+\d+\) \[\w+\] › (?P<file>[^:\n]+):.* › (?P<name>[^─\n]+)"),
@@ -454,6 +455,36 @@ pub static RUNNERS: &[Runner] = &[
         prints_on_pass: "00:01 +1: All tests passed!",
         prints_on_failure: &["00:01 +1 -1: Some tests failed."],
         prints_when_broken: &["00:01 +0 -1: Some tests failed."],
+    },
+    Runner {
+        // Bazel, Zig and Leiningen are task runners too.
+        family: None,
+        commands: &[],
+        hints: &["Executed ", "Build Summary: ", " tests containing "],
+        lines: &[
+            (Summary, r"^Executed \d+ out of \d+ tests?: (?P<passed>\d+) tests? pass(es)?\.$"),
+            (Failure, r"^Executed \d+ out of (?P<total>\d+) tests?: .*?(?P<failed>\d+) fails? (locally|remotely|to build)"),
+            (FailedTest, r"^(?P<name>//\S+)\s+(FAILED|TIMEOUT) in "),
+            (Summary, r"^Build Summary: .*; (?P<passed>\d+)/\d+ tests passed(; (?P<skipped>\d+) skipped)?(; (?P<failed>\d+) failed)?$"),
+            (Count, r"^Ran (?P<total>\d+) tests containing \d+ assertions\.$"),
+            (Summary, r"assertions\.\n(?P<failed>\d+) failures, (?P<errors>\d+) errors\.$"),
+        ],
+        prints_on_pass: "Executed 1 out of 1 test: 1 test passes.",
+        prints_on_failure: &["//a:b FAILED in 0.1s\nExecuted 1 out of 1 test: 1 fails locally."],
+        prints_when_broken: &["ERROR: Build did NOT complete successfully\nFAILED TO BUILD"],
+    },
+    Runner {
+        // R's testthat, and Lua's busted.
+        family: None,
+        commands: &["busted"],
+        hints: &["| WARN ", " pending : "],
+        lines: &[
+            (Summary, r"^\[ FAIL (?P<failed>\d+) \| WARN \d+ \| SKIP (?P<skipped>\d+) \| PASS (?P<passed>\d+) \]$"),
+            (Summary, r"^(?P<passed>\d+) success(es)? / (?P<failed>\d+) failures? / (?P<errors>\d+) errors? / (?P<skipped>\d+) pending"),
+        ],
+        prints_on_pass: "1 success / 0 failures / 0 errors / 0 pending : 0.1 seconds",
+        prints_on_failure: &["Failure -> a.lua\n1 success / 1 failure / 0 errors / 0 pending : 0.1 seconds"],
+        prints_when_broken: &["Error -> a.lua\n0 successes / 0 failures / 1 error / 0 pending : 0.1 seconds"],
     },
     Runner {
         // What people make their own test scripts print.

@@ -25,6 +25,8 @@ pub struct Command {
     pub has_time_limit: bool,
     /// Whether it runs behind a program that may shorten its output and swallow its exit status.
     pub is_relayed: bool,
+    /// Whether a program such as `xargs` runs it once for each of its inputs.
+    pub is_repeated: bool,
     /// Variables set before the program, or alone.
     pub assignments: Vec<String>,
 }
@@ -82,6 +84,13 @@ impl Command {
     /// Whether the project, and not the command, says which tools it runs.
     pub fn runs_a_task(&self) -> bool {
         TASK_RUNNERS.contains(&self.program())
+    }
+
+    /// Whether it runs several suites and goes on after one fails, with no last word that would tell of it.
+    pub fn keeps_going(&self) -> bool {
+        self.is_repeated
+            || self.runs_a_task() && self.has(&["--workspaces", "-ws", "--no-bail", "foreach", "-k", "--keep-going"])
+            || self.hides_errors && self.has(&["--no-fail-fast"])
     }
 
     /// What follows `git`, if that is the program.

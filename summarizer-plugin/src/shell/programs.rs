@@ -56,10 +56,11 @@ pub const TASK_RUNNERS: &[&str] = &[
     "rake", "composer", "gradle", "gradlew", "mvn", "mvnw", "sbt", "bazel", "poe", "invoke", "nox", "hatch",
     "mage", "meson", "zig", "stack", "cabal", "lein", "dune", "gleam", "rebar3", "forge", "crystal",
 ];
-pub const INTERPRETERS: &[&str] = &["sh", "bash", "zsh", "python", "node", "ruby", "php", "tsx", "perl"];
+pub const INTERPRETERS: &[&str] = &["sh", "bash", "zsh", "python", "node", "ruby", "php", "tsx", "perl", "Rscript", "lua"];
 /// With these, a command only describes what it would do.
 #[rustfmt::skip]
 pub const DRY: &[&str] = &[
     "--help", "-h", "--version", "--dry-run", "--list", "-list", "--collect-only", "--co", "--listTests",
-    "--list-tests", "--gtest_list_tests", "--showConfig", "--fixtures", "--show-only",
+    "--list-tests", "--gtest_list_tests", "--showConfig", "--fixtures", "--show-only", "--markers", "--setup-plan",
+    "--setup-only", "--list-suites", "--list-groups",
 ];

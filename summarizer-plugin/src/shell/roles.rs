@@ -37,7 +37,7 @@ pub enum Role {
 #[rustfmt::skip]
 const CHORES: &[&str] = &[
     "build", "lint", "clean", "setup", "prepare", "install", "deps", "format", "fmt", "types", "typecheck", "up",
-    "down", "db", "data", "env",
+    "down", "db", "data", "env", "compile",
 ];
 const ERRANDS: &[&str] = &[
     "view", "info", "ls", "list", "why", "outdated", "audit", "logs", "add", "i", "install", "dev", "start",
@@ -57,10 +57,7 @@ impl Role {
         if shows_ci(command, &path) {
             return Role::ViewCi;
         }
-        let is_dry = command.has(DRY)
-            || matches!(&path[..], ["make" | "just", ..] | ["git", "push", ..]) && command.has(&["-n"])
-            || program == "ctest" && command.has(&["-N"]);
-        if is_any(PROBES) || is_dry || is_any(&["cargo nextest list", "vitest list"]) {
+        if is_any(PROBES) || is_dry(command, &path) || is_any(&["cargo nextest list", "vitest list", "swift test list"]) {
             return Role::Probe;
         }
         if let Some(runner) = RUNNERS.iter().find(|runner| is_any(runner.commands)) {
@@ -115,6 +112,18 @@ fn is_named(command: &Command, path: &[&str], name: &str) -> bool {
         && name.split(' ').enumerate().all(|(index, part)| {
             if part.starts_with('-') { command.has(&[part]) } else { path.get(index) == Some(&part) }
         })
+}
+
+/// Whether the command only describes what it would do.
+fn is_dry(command: &Command, path: &[&str]) -> bool {
+    let own_flag = match path {
+        ["make" | "just", ..] | ["git", "push", ..] | ["go", "test", ..] => "-n",
+        ["ctest", ..] => "-N",
+        ["gradle" | "gradlew", ..] => "-m",
+        _ => "--dry-run",
+    };
+    let option = |word| str::split_once(word, '=').filter(|(_, value)| *value != "false").map_or(word, |(name, _)| name);
+    command.arguments().map(option).any(|option| option == own_flag || DRY.contains(&option))
 }
 
 fn shows_ci(command: &Command, path: &[&str]) -> bool {

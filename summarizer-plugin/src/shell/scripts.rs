@@ -2,7 +2,7 @@
 
 use log_text::pattern;
 
-const HINTS: &[&str] = &["write", "open(", "put_contents"];
+const HINTS: &[&str] = &["write", "open(", "put_contents", "shutil.", "os.re", "unlink"];
 
 /// Each file that the program writes, with `None` for one that it names in a way we cannot follow.
 pub fn written_files(program: &str) -> Vec<Option<String>> {
@@ -15,6 +15,8 @@ pub fn written_files(program: &str) -> Vec<Option<String>> {
         r#"(\w+|Path\([^()\n]*\))\.(?:write_text\(|write_bytes\(|open\(\s*['"][wa])"#,
         r"(?:writeFile|appendFile|writeTextFile)(?:Sync)?\(\s*([^,\n]+),",
         r"\b(?:File\.write|Bun\.write|file_put_contents)\(\s*([^,\n]+),",
+        r"\b(?:shutil\.(?:copy\w*|move)|os\.(?:rename|replace))\([^,\n]+,\s*([^,()\n]+)\)",
+        r"\b(?:os\.(?:remove|unlink)|unlinkSync)\(\s*([^,()\n]+)\)",
     );
     let mut files = Vec::new();
     for write in writes.captures_iter(program) {

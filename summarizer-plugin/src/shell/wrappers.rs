@@ -42,9 +42,11 @@ pub fn unwrap(command: &mut Command) {
             *first = program_name(first).to_owned();
         }
         command.has_time_limit |= command.program().ends_with("timeout");
+        let repeats = matches!(command.program(), "xargs" | "parallel");
         let known = wrapped_at(command);
         let Some(start) = known.or_else(|| relayed_at(command)) else { return };
         command.is_relayed |= known.is_none() || RELAYS.contains(&command.program());
+        command.is_repeated |= repeats;
         command.words.drain(..start);
     }
 }

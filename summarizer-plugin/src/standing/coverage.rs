@@ -56,8 +56,7 @@ impl Pair<'_> {
         let has_each_kind =
             their_kinds.iter().all(|kind| our_kinds.contains(kind) || BROAD_TASKS.contains(kind));
         // A task for one kind of test leaves out the plain ones. Tags only add.
-        let is_confined =
-            ours.suite.is_task && !is_broad && our_kinds.iter().any(|kind| !their_kinds.contains(kind));
+        let is_confined = (ours.suite.is_task || self.scope.is_only_variants) && !is_broad && our_kinds.iter().any(|kind| !their_kinds.contains(kind));
         let shows_package =
             self.lists_its_package() && (ours.suite.is_task || self.failed.variants.is_empty());
         shows_package
@@ -80,7 +79,7 @@ impl Pair<'_> {
             return self.lists_its_package() || !is_left_out && self.holds_its_package();
         }
         if scope.takes_every_file() && (scope.targets.is_empty() || test.file.is_empty()) {
-            return self.holds_its_directory();
+            return self.holds_its_directory() && !self.is_a_smaller_task();
         }
         if !test.file.is_empty() {
             return scope.targets.iter().any(|target| self.holds_its_file(target));
@@ -98,6 +97,13 @@ impl Pair<'_> {
             && matches!((self.run.counts, self.failure.counts), (Some(ours), Some(theirs)) if ours.ran >= theirs.ran);
         has_each_target
             || self.holds_its_directory() && (is_named || is_rerun || is_mended_build || is_as_large)
+    }
+
+    /// Nothing but its size tells which tests another task runs. Two commands for all tests can differ by a few.
+    fn is_a_smaller_task(&self) -> bool {
+        let Pair { run, failure, .. } = *self;
+        let is_smaller = matches!((run.counts, failure.counts), (Some(ours), Some(theirs)) if ours.ran * 10 < theirs.ran * 9);
+        run.suite.is_task && run.suite.launcher != failure.suite.launcher && is_smaller
     }
 
     /// A task or a Go module in a folder below is a suite of its own, unless the numbers show that it ran too.

@@ -2,7 +2,7 @@
 
 use super::changes::Touch;
 use crate::facts::{ChangeKind, Moment, Suite, TestRun};
-use crate::runners::{Counts, Family};
+use crate::runners::{Counts, FailedTest, Family};
 use crate::shell::{is_within, join};
 
 /// Files that can say which tests a command runs.
@@ -60,14 +60,19 @@ pub fn loss<'a>(
         })
     };
     let last_of_each = touches.clone().rev().filter(|touch| holds_a_failed_test(touch.place.path()));
-    let deleted = last_of_each
-        .take(1)
-        .find(|touch| touch.kind == ChangeKind::Deleted && is_for_tests(touch.place.path()));
+    let last_touch = last_of_each.take(1).find(|touch| is_for_tests(touch.place.path()));
+    let deleted = last_touch.filter(|touch| touch.kind == ChangeKind::Deleted);
     let (before, now) = before.zip(pass.counts).unzip();
     let has_as_many =
         before.zip(now).is_some_and(|(before, now)| now.ran >= before.ran && before.ran > before.failed);
     if let Some(deleted) = deleted.filter(|_| !has_as_many) {
         return Some(Loss::Deleted(deleted.place.path().into()));
+    }
+    // Go counts no tests, but lists each package that has any.
+    let is_unlisted = |test: &FailedTest| !test.name.is_empty() && !test.package.is_empty() && !pass.passed_packages.contains(&test.package);
+    let lacks_a_package = pass.is_shown_whole && !pass.passed_packages.is_empty() && failure.failed.iter().any(is_unlisted);
+    if let Some(emptied) = last_touch.filter(|touch| lacks_a_package && touch.kind == ChangeKind::Edited) {
+        return Some(Loss::LeftOut(emptied.place.path().into()));
     }
     let (before, now) = (before?, now?);
     if now.ran >= before.ran

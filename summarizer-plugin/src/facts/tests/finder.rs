@@ -11,6 +11,7 @@ use plugin_api::Outcome;
 
 const MAX_REMEMBERED: usize = 32;
 const MAX_RUNS_IN_A_CALL: usize = 64;
+const ENDING_BYTES: usize = 300;
 const FILE_READERS: &[&str] = &["cat", "tail", "head", "grep", "egrep", "rg", "less", "bat"];
 
 /// A run whose output went to a file, where a later call may read its result.
@@ -50,7 +51,23 @@ impl TestFinder {
             let found = self.judge(run, &[index], &unlabelled(run.output()), site)?;
             Some((index, found))
         });
-        hosted.or_else(|| self.read_from_file(run, site)).into_iter().collect()
+        hosted.or_else(|| self.read_from_file(run, site)).or_else(|| self.of_stranger(run, site)).into_iter().collect()
+    }
+
+    /// A program that we have not heard of ran tests if it ends as a runner does, in its output and its status.
+    fn of_stranger(&mut self, run: &Run, site: &Site) -> Option<(usize, TestRun)> {
+        let mut steps = run.steps.iter().enumerate().filter(|(_, step)| step.role != Role::Setup);
+        let (index, step) = steps.next().filter(|_| steps.next().is_none())?;
+        let has_failed = match run.status(index) {
+            _ if step.role != Role::Other || !Role::is_unknown(&step.command) => return None,
+            StepStatus::Succeeded => false,
+            StepStatus::Failed(_) => true,
+            _ => return None,
+        };
+        let output = run.output();
+        let ending = Report::read(&output[output.ceil_char_boundary(output.len().saturating_sub(ENDING_BYTES))..], &[], false);
+        let found = is_surely_tests(&ending).then(|| self.judge(run, &[index], output, site))??;
+        (found.is_failure() == has_failed).then_some((index, found))
     }
 
     pub fn awaits_any(&self) -> bool {
@@ -137,6 +154,7 @@ impl TestFinder {
                 .unwrap_or_default(),
             is_pooled: steps.iter().any(|step| step.is_pooled),
             has_ended,
+            selects_by_name: suite.scopes.iter().any(|scope| !scope.names.is_empty()),
         };
         let (verdict, sight) = (evidence.verdict(), evidence.sight);
         Some(conclude(suite, verdict, report, &sight, began))
@@ -184,6 +202,7 @@ impl TestFinder {
             sight: run.sight_of_file(index),
             is_pooled: false,
             has_ended: logged.has_ended || waits || shows_end(&logged.suite, &report),
+            selects_by_name: false,
         };
         let (verdict, sight) = (evidence.verdict(), evidence.sight);
         // A second look that shows less than the first, or no more, is no news.
@@ -217,7 +236,7 @@ fn may_host_tests(step: &Step) -> bool {
     match step.role {
         Role::Check(_) => matches!(command.program(), "make" | "just" | "pre-commit" | "gradlew" | "gradle"),
         Role::Task => inline.is_none_or(|program| {
-            ["pytest", "unittest", "subprocess"].iter().any(|word| program.contains(word))
+            ["pytest", "unittest", "subprocess", "::test"].iter().any(|word| program.contains(word))
         }),
         _ => true,
     }

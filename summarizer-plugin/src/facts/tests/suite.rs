@@ -63,6 +63,8 @@ pub struct Scope {
     pub excluded: Vec<String>,
     /// Tags, features and the like, which switch on tests that do not run otherwise.
     pub variants: Vec<String>,
+    /// Whether the tests that run without them are left out.
+    pub is_only_variants: bool,
     /// Whether Go's race detector was on.
     pub finds_races: bool,
 }
@@ -167,7 +169,10 @@ impl Scope {
                 ("--lib" | "--doc" | "--bins", Some(Family::Rust)) => {
                     self.targets.push(Target::Word(word.into()))
                 }
-                ("--ignored" | "--include-ignored", _) => self.variants.push("ignored".into()),
+                ("--ignored" | "--include-ignored", _) => {
+                    self.variants.push("ignored".into());
+                    self.is_only_variants = option == "--ignored";
+                }
                 ("--onlyChanged" | "--changed" | "--findRelatedTests", _) => self.names.push(word.into()),
                 ("--workspace" | "--test", _)
                     if launcher.starts_with("cargo") == (option == "--workspace") => {}
@@ -254,6 +259,11 @@ impl Scope {
         }
         for alternative in bare.split(|c| c == '|' && !bare.contains('(')).flat_map(|part| part.split(" or "))
         {
+            // .NET's `FullyQualifiedName~a` and `Name!=a`.
+            if let Some((property, name)) = alternative.split_once(['~', '=']) {
+                if property.ends_with('!') { &mut self.excluded } else { &mut self.names }.push(name.into());
+                continue;
+            }
             let (negated, wanted): (Vec<&str>, Vec<&str>) =
                 alternative.split(" and ").partition(|part| part.starts_with("not "));
             self.excluded.extend(negated.iter().map(|part| part["not ".len()..].to_owned()));

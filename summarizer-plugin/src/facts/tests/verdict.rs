@@ -34,6 +34,7 @@ pub struct Evidence<'a> {
     /// Whether a loop repeats it, or other runs share its filter.
     pub is_pooled: bool,
     pub has_ended: bool,
+    pub selects_by_name: bool,
 }
 
 impl Evidence<'_> {
@@ -69,7 +70,7 @@ impl Evidence<'_> {
         // One test that a sandbox stopped must not excuse another that really failed.
         let failed = self.report.failed.len().max(self.report.counts.failed as usize);
         let cause = match obstacles.first() {
-            Some(first) if obstacles.len() >= failed => first.clone(),
+            Some(first) if obstacles.len() >= failed && !diagnostics::has_failed_assertion(self.output) => first.clone(),
             _ if is_foreign && !self.report.has_failed_test => {
                 diagnostics::build_error(self.output, Certainty::Sure)?
             }
@@ -123,6 +124,7 @@ impl Evidence<'_> {
 
     fn unfinished(&self) -> Option<Verdict> {
         let gap = match self.run.outcome {
+            _ if self.output.contains("! KeyboardInterrupt !") => Gap::Stopped,
             _ if self.has_ended => return None,
             Outcome::Cancelled => Gap::Stopped,
             _ if self.run.is_finished() || self.run.outcome == Outcome::Running => Gap::NotEnded,
@@ -135,6 +137,10 @@ impl Evidence<'_> {
         let report = self.report;
         if self.commands.iter().all(|command| wants_no_tests(command)) {
             return Some(Verdict::NotRun(Void::NoneWanted));
+        }
+        let shows_tests = report.has_summary() || report.has_part;
+        if !shows_tests && self.status != StepStatus::ChainFailed && self.sight.is_whole() && diagnostics::has_nothing_to_run(self.output) {
+            return Some(Verdict::NotRun(Void::NoneFound));
         }
         // Go says `ok` for a package whose every test was skipped.
         let only_skips =
@@ -166,7 +172,7 @@ impl Evidence<'_> {
     fn by_status(&self) -> Option<Verdict> {
         let is_testing_only = matches!(self.launch, Launch::Runner | Launch::TestTask);
         match self.status {
-            StepStatus::Succeeded if is_testing_only && !self.sight_hides_an_empty_run() => {
+            StepStatus::Succeeded if is_testing_only && (self.shows_pass() || !self.may_be_empty()) => {
                 Some(Verdict::Passed(Proof::Shown))
             }
             StepStatus::Failed(code) if is_testing_only => {
@@ -176,11 +182,14 @@ impl Evidence<'_> {
         }
     }
 
-    /// A name filter that matches nothing is a success to most runners.
-    fn sight_hides_an_empty_run(&self) -> bool {
-        let filters_names =
-            |command: &&Command| command.value_of(&["-run", "-t", "--grep", "--filter"]).is_some();
-        self.commands.iter().any(filters_names) && !self.shows_pass() && !self.sight.is_whole()
+    /// Whether the command would also have succeeded with no test to run.
+    fn may_be_empty(&self) -> bool {
+        let is = |family| self.runners.iter().any(|runner| runner.family == Some(family));
+        let is_lenient = |command: &&Command| command.has(&["--if-present", "--passWithNoTests"]);
+        // A name filter that matches nothing is a success to most runners, and so is no test project to .NET.
+        self.selects_by_name && !is(Family::Python)
+            || is(Family::DotNet) && self.sight.is_whole()
+            || self.commands.iter().any(is_lenient)
     }
 
     fn pass_shown(&self) -> Option<Verdict> {
@@ -294,5 +303,6 @@ fn wants_no_tests(command: &Command) -> bool {
     let filter = command.value_of(&["-run"]);
     command.value_of(&["-exec"]).is_some_and(|program| program.ends_with("true"))
         || filter == Some("^$")
+        || command.value_of(&["-count"]) == Some("0")
         || command.value_of(&["-bench"]).is_some() && filter.is_some_and(|filter| !filter.contains("Test"))
 }
