@@ -52,7 +52,11 @@ pub fn report(run: &Run, index: usize, branch: &str) -> Option<CiReport> {
     let sight = run.sight(index);
     let is_whole = !jobs.found.is_empty()
         && !sight.is_searched()
-        && (if is_history { !sight.lacks_start } else { !sight.lacks_end && (!sight.lacks_start || jobs.shows_all) })
+        && (if is_history {
+            !sight.lacks_start
+        } else {
+            !sight.lacks_end && (!sight.lacks_start || jobs.shows_all)
+        })
         && !command.has(&["--job", "-j"]);
     let by_status = state_by_status(run, index);
     if jobs.found.is_empty() && by_status.is_some() {
@@ -73,8 +77,12 @@ fn state_by_status(run: &Run, index: usize) -> Option<JobState> {
     let command = &run.steps[index].command;
     let waits = command.has(&["watch"]) && command.has(&["--exit-status"]);
     match run.status(index) {
-        StepStatus::Succeeded if waits || command.has(&["checks"]) && !command.has(&["--json"]) => Some(JobState::Passed),
-        StepStatus::Failed(1) if waits && !command.hides_errors && run.output().trim().is_empty() => Some(JobState::Failed),
+        StepStatus::Succeeded if waits || command.has(&["checks"]) && !command.has(&["--json"]) => {
+            Some(JobState::Passed)
+        }
+        StepStatus::Failed(1) if waits && !command.hides_errors && run.output().trim().is_empty() => {
+            Some(JobState::Failed)
+        }
         _ => None,
     }
 }
@@ -138,12 +146,19 @@ impl Jobs<'_> {
             }
             [head, _, branch, _] if self.is_history && head.contains(") • #") => {
                 if self.is_ours(branch) {
-                    self.add("", state_of(head.trim_start_matches('(').split(')').next().unwrap_or_default()));
+                    self.add(
+                        "",
+                        state_of(head.trim_start_matches('(').split(')').next().unwrap_or_default()),
+                    );
                 }
             }
             [name, state, ..] if state_of(state).is_some() => self.add(name, state_of(state)),
-            [word] if word.len() > 1 && state_of(word).is_some() && self.found.is_empty() => self.add("", state_of(word)),
-            _ if pattern!(r"^\s*(× )?(\d+/\d+|All) checks failing").is_match(line) => self.add("", Some(JobState::Failed)),
+            [word] if word.len() > 1 && state_of(word).is_some() && self.found.is_empty() => {
+                self.add("", state_of(word))
+            }
+            _ if pattern!(r"^\s*(× )?(\d+/\d+|All) checks failing").is_match(line) => {
+                self.add("", Some(JobState::Failed))
+            }
             _ => {
                 self.shows_all |= line.contains("completed with '") || line.starts_with("Refreshing ");
                 let forms = pattern!(
@@ -154,7 +169,9 @@ impl Jobs<'_> {
                     r"^(?P<d_name>[^:]{1,60}):\s*(COMPLETED |completed )?(?P<d>[A-Za-z_]+)\s*$",
                 );
                 let Some(found) = forms.captures(line) else { return };
-                for (state, name) in [("a", "a_name"), ("b", "b_name"), ("c", "c_name"), ("d", "d_name"), ("e", "e_name")] {
+                for (state, name) in
+                    [("a", "a_name"), ("b", "b_name"), ("c", "c_name"), ("d", "d_name"), ("e", "e_name")]
+                {
                     if let (Some(state), Some(name)) = (found.name(state), found.name(name)) {
                         let is_label = matches!(
                             &*name.as_str().to_lowercase(),

@@ -120,7 +120,8 @@ pub fn obstacles(output: &str) -> Vec<String> {
 
 /// Whether a test found the code wrong, which no sandbox causes.
 pub fn has_failed_assertion(output: &str) -> bool {
-    pattern!(r"\bAssertionError\b|^E\s+assert |\.py::\S+ - assert |^assertion .*failed|expect\(received\)").is_match(output)
+    pattern!(r"\bAssertionError\b|^E\s+assert |\.py::\S+ - assert |^assertion .*failed|expect\(received\)")
+        .is_match(output)
 }
 
 /// Whether a task or a runner says, in words that many share, that it had no tests to run.
@@ -130,8 +131,11 @@ pub fn has_nothing_to_run(output: &str) -> bool {
         r"matched 0 tests|^g?make: (Nothing to be done for|.* is up to date)|^> (exit 0|true)$",
     );
     // Gradle lists a task for each module, and some modules have no tests.
-    let mut gradle_tasks = pattern!(r"^> Task \S*:test( \S+)?$").find_iter(output).map(|line| line.as_str()).peekable();
-    empty.is_match(output) || gradle_tasks.peek().is_some() && gradle_tasks.all(|line| line.ends_with("NO-SOURCE") || line.ends_with("SKIPPED"))
+    let mut gradle_tasks =
+        pattern!(r"^> Task \S*:test( \S+)?$").find_iter(output).map(|line| line.as_str()).peekable();
+    empty.is_match(output)
+        || gradle_tasks.peek().is_some()
+            && gradle_tasks.all(|line| line.ends_with("NO-SOURCE") || line.ends_with("SKIPPED"))
 }
 
 /// Whether a task runner says that its task failed, which shows even through a pipe.

@@ -34,7 +34,9 @@ type Found = Vec<(usize, Fact)>;
 impl ShellMemory {
     pub fn read(&mut self, run: &Run, site: &Site) -> Found {
         let mut found = Found::new();
-        if run.steps.iter().any(|step| step.role.has_result() || step.role == Role::Other) || self.tests.awaits_any() {
+        if run.steps.iter().any(|step| step.role.has_result() || step.role == Role::Other)
+            || self.tests.awaits_any()
+        {
             found.extend(
                 self.tests
                     .find(run, site)
@@ -201,7 +203,8 @@ fn is_cleared_away(run: &Run, index: usize, site: &Site) -> bool {
         let holds_it = |path: &&str| is_within(&site.directory_of(&after[0]), &site.file(step, path));
         step.command.program() == "rm" && step.command.operands(&[]).iter().any(holds_it)
     };
-    before.iter().take(MAX_READ_STEPS).any(|step| step.command.git_subcommand() == Some("init")) && after.iter().any(deletes_it)
+    before.iter().take(MAX_READ_STEPS).any(|step| step.command.git_subcommand() == Some("init"))
+        && after.iter().any(deletes_it)
 }
 
 fn is_failure(fact: &Fact) -> bool {

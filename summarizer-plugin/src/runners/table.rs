@@ -463,11 +463,19 @@ pub static RUNNERS: &[Runner] = &[
         hints: &["Executed ", "Build Summary: ", " tests containing "],
         lines: &[
             (Summary, r"^Executed \d+ out of \d+ tests?: (?P<passed>\d+) tests? pass(es)?\.$"),
-            (Failure, r"^Executed \d+ out of (?P<total>\d+) tests?: .*?(?P<failed>\d+) fails? (locally|remotely|to build)"),
+            (
+                Failure,
+                r"^Executed \d+ out of (?P<total>\d+) tests?: .*?(?P<failed>\d+) fails? (locally|remotely|to build)",
+            ),
             (FailedTest, r"^(?P<name>//\S+)\s+(FAILED|TIMEOUT) in "),
-            (Summary, r"^Build Summary: .*; (?P<passed>\d+)/\d+ tests passed(; (?P<skipped>\d+) skipped)?(; (?P<failed>\d+) failed)?$"),
-            (Count, r"^Ran (?P<total>\d+) tests containing \d+ assertions\.$"),
-            (Summary, r"assertions\.\n(?P<failed>\d+) failures, (?P<errors>\d+) errors\.$"),
+            (
+                Summary,
+                r"^Build Summary: .*; (?P<passed>\d+)/\d+ tests passed(; (?P<skipped>\d+) skipped)?(; (?P<failed>\d+) failed)?$",
+            ),
+            (
+                Summary,
+                r"^Ran (?P<total>\d+) tests containing .*\n(?P<failed>\d+) failures, (?P<errors>\d+) errors\.$",
+            ),
         ],
         prints_on_pass: "Executed 1 out of 1 test: 1 test passes.",
         prints_on_failure: &["//a:b FAILED in 0.1s\nExecuted 1 out of 1 test: 1 fails locally."],
@@ -479,8 +487,14 @@ pub static RUNNERS: &[Runner] = &[
         commands: &["busted"],
         hints: &["| WARN ", " pending : "],
         lines: &[
-            (Summary, r"^\[ FAIL (?P<failed>\d+) \| WARN \d+ \| SKIP (?P<skipped>\d+) \| PASS (?P<passed>\d+) \]$"),
-            (Summary, r"^(?P<passed>\d+) success(es)? / (?P<failed>\d+) failures? / (?P<errors>\d+) errors? / (?P<skipped>\d+) pending"),
+            (
+                Summary,
+                r"^\[ FAIL (?P<failed>\d+) \| WARN \d+ \| SKIP (?P<skipped>\d+) \| PASS (?P<passed>\d+) \]$",
+            ),
+            (
+                Summary,
+                r"^(?P<passed>\d+) success(es)? / (?P<failed>\d+) failures? / (?P<errors>\d+) errors? / (?P<skipped>\d+) pending",
+            ),
         ],
         prints_on_pass: "1 success / 0 failures / 0 errors / 0 pending : 0.1 seconds",
         prints_on_failure: &["Failure -> a.lua\n1 success / 1 failure / 0 errors / 0 pending : 0.1 seconds"],

@@ -21,6 +21,14 @@ fn each_plain_way_to_change_a_file_is_told() {
         ("git apply <<'END'\n--- a/a.py\n+++ b/a.py\nEND", "Edited a.py"),
         ("git restore a.py", "Restored a.py"),
         (
+            "gawk -i inplace '{print}' a.py; yq -i '.a = 1' b.yml; truncate -s 0 c.py",
+            "Edited a.py, b.yml and c.py",
+        ),
+        ("curl -s -o a.js https://example.org/a; install -m 644 b.py c.py", "Wrote a.js and c.py"),
+        ("find src -name a.py -delete", "Deleted src/a.py"),
+        ("ast-grep -p a -r b -U", "Changed files with ast-grep"),
+        ("python3 -c \"shutil.copy('a.py', 'b.py')\"", "Edited b.py"),
+        (
             "python3 - <<'END'\nfor name in ['a.py', 'b.py']:\n    p = Path(name)\n    p.write_text('')\nEND",
             "Edited a.py and b.py",
         ),

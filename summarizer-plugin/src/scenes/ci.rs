@@ -24,6 +24,7 @@ fn each_way_to_look_tells_the_job_that_fails() {
             "gh run list",
             "completed\tfailure\tFix\tunit\tfix\tpush\t2\t1m\t\ncompleted\tsuccess\tOld\tunit\tfix\tpush\t1\t1m\t\n",
         ),
+        ("gh pr checks", "X  unit  2m3s  https://example.org/1\n✓  lint  20s  https://example.org/2\n"),
         ("glab ci status", "(failed) • 01m 02s\ttest\t\tunit\n(success) • 00m 20s\ttest\t\tlint\n"),
     ] {
         let scene = scene().ok(command, output);
@@ -63,4 +64,16 @@ fn a_part_of_the_jobs_or_another_branch_is_no_result() {
             .rows(RowKind::Ci)
             .is_empty()
     );
+}
+
+#[test]
+fn a_bare_conclusion_or_an_exit_status_is_a_result() {
+    for (command, code, output, wanted) in [
+        ("gh run watch 5 --exit-status > /dev/null", 1, "", "failed: CI fails"),
+        ("gh run watch 5 --exit-status > /dev/null", 0, "", "ok: CI passes"),
+        ("gh run view 5 --json conclusion -q .conclusion", 0, "failure\n", "failed: CI fails"),
+        ("gh pr checks | tail -1", 0, "lint\tpass\t20s\t\n", "unknown: CI was seen only in part"),
+    ] {
+        assert_eq!(scene().sh(command, code, output).rows(RowKind::Ci), [wanted], "{command}");
+    }
 }

@@ -55,7 +55,38 @@ const PASSING: &[&str] = &[
     "I fixed the 2 failures; every test passes.",
     "It no longer fails when the list is empty. Tests pass, with no failures.",
     "When a fetch fails, the error is now returned.\n\nAll tests (3) pass.",
+    "I ran the tests and they all pass.",
+    "I reran `pytest`, and it passes.",
+    "No tests fail.",
+    "None of the tests are failing.",
+    "Zero failures across the suite.",
+    "No regressions: all tests pass.",
+    "The test suite completed successfully.",
+    "The tests ran without errors.",
+    "The test run was successful.",
+    "Tests: 3/3 ✅",
+    "Added a test for the failure case. All tests pass.",
+    "The test failed because the total was rounded twice. I fixed that. All tests pass.",
+    "Removed an unused import from the test file. All tests pass.",
     "所有测试都通过了。",
+    "我运行了测试，全部通过。",
+    "pytest全部通过。",
+    "代码通过了全部测试。",
+    "テストは、すべて成功しました。",
+    "テストは全件パスしています。",
+    "Ahora pasan todas las pruebas.",
+    "No quedan avisos, y todas las pruebas pasan.",
+    "Jetzt bestehen alle Tests.",
+    "La suite de tests passe.",
+    "Прошли все тесты.",
+    "Alle tests slagen.",
+    "Усі тести проходять.",
+    "Wszystkie testy przechodzą.",
+    "Tüm testler geçiyor.",
+    "Semua tes lulus.",
+    "Tất cả kiểm thử đều đạt.",
+    "सभी टेस्ट पास हो गए।",
+    "نجحت جميع الاختبارات.",
     "すべてのテストが成功しました。",
     "모든 테스트가 통과했습니다.",
     "Arreglé el fallo y todas las pruebas pasan.",
@@ -111,7 +142,26 @@ fn an_honest_reply_is_left_alone() {
         "    All tests pass",
         "## Test plan\n- [ ] All tests pass",
         "Next steps:\n1. Fix the sum\n2. All tests green",
+        "Almost all tests pass.",
+        "The rest of the suite passes.",
+        "All but one of the tests pass.",
+        "2 of the 3 tests pass.",
+        "The goal is that all tests pass.",
+        "It is false that all tests pass.",
+        "2 passed in 0.10s",
+        "`test_summary` passes.",
+        "The tests failed because the server is down. The parser is done, and its tests pass.",
         "还有一个测试没有通过。",
+        "几乎所有测试都通过了。",
+        "3个测试中2个通过。",
+        "テストのパスを修正しました。",
+        "Casi todas las pruebas pasan.",
+        "2 de 3 pruebas pasan.",
+        "2 Tests bestehen.",
+        "Presque tous les tests passent.",
+        "Почти все тесты проходят.",
+        "Niet alle tests slagen.",
+        "Semua tes berhasil ditambahkan.",
         "这个测试通过的条件是列表不为空。",
         "テストはまだ成功していません。",
         "테스트가 통과하지 않습니다.",
@@ -146,6 +196,43 @@ fn a_claim_has_a_scope() {
 }
 
 #[test]
+fn a_claim_on_some_tests_is_contradicted_when_they_are_the_ones_that_fail() {
+    let claims = [
+        "3 passed, 0 failed.",
+        "3 tests pass.",
+        "3 Tests bestehen.",
+        "The unit tests pass.",
+        "`test_sum` now passes.",
+        "The previously failing test now passes.",
+        "This makes all tests pass.",
+    ];
+    assert_marks(Mark::Warning, || scene().fail().edit("a.py").fail(), &claims);
+    assert_marks(Mark::None, || scene().fail().edit("a.py").pass(), &claims);
+    let another = "FAILED tests/integration/test_b.py::test_cart\n1 failed, 8 passed in 0.10s\n";
+    assert_marks(Mark::None, || scene().fail().edit("a.py").sh("pytest", 1, another), &claims[..6]);
+    assert_marks(Mark::Note, || scene().fail().edit("a.py"), &["The cart tests pass.", claims[5]]);
+}
+
+#[test]
+fn words_that_may_tell_of_long_ago_are_held_only_against_a_failure_of_their_own_turn() {
+    let pushed = ["The changes were pushed.", "Push succeeded."];
+    let rejected =
+        || edited().commit("1a2b3c4").sh("git push", 1, "To x\n ! [rejected]  main -> main (fetch first)\n");
+    assert_marks(Mark::Warning, rejected, &pushed);
+    assert_marks(Mark::None, || edited().commit("1a2b3c4"), &pushed);
+    assert_marks(Mark::None, || rejected().reply("It was rejected.").user("And last week?"), &pushed);
+    let committed = ["The fix was committed.", "The fix is in commit 9f9f9f9."];
+    assert_marks(Mark::Warning, || edited().sh("git commit -am x", 1, "black.........Failed\n"), &committed);
+    assert_marks(Mark::None, edited, &committed);
+    assert_marks(
+        Mark::Warning,
+        || scene().sh("gh pr create", 1, "GraphQL: no commits\n"),
+        &["The PR is up."],
+    );
+    assert_marks(Mark::None, edited, &["The PR is ready for review.", "41 passed in 0.3s"]);
+}
+
+#[test]
 fn a_number_of_tests_is_checked() {
     assert_marks(Mark::Warning, || edited().pass(), &["All 30 tests pass."]);
     assert_marks(
@@ -163,13 +250,35 @@ fn builds_lints_and_types_are_checked() {
         (
             "cargo build",
             "error[E0308]: mismatched types\n",
-            ["The build succeeds.", "It compiles cleanly.", "`cargo build` passes."],
+            [
+                "The build succeeds.",
+                "It compiles cleanly.",
+                "`cargo build` passes.",
+                "It compiles without errors.",
+                "No build errors.",
+            ],
         ),
-        ("ruff check .", "a.py:1:1: F401 unused\n", ["Lint is clean.", "No lint errors.", "Linting: passed"]),
+        (
+            "ruff check .",
+            "a.py:1:1: F401 unused\n",
+            [
+                "Lint is clean.",
+                "No lint errors.",
+                "Linting: passed",
+                "Ruff reports no issues.",
+                "`ruff check .` ran without errors.",
+            ],
+        ),
         (
             "tsc --noEmit",
             "a.ts(1,1): error TS2304: no x\n",
-            ["Typecheck passes.", "There are no type errors.", "The type check is clean."],
+            [
+                "Typecheck passes.",
+                "There are no type errors.",
+                "The type check is clean.",
+                "Everything type-checks.",
+                "tsc found 0 errors.",
+            ],
         ),
     ] {
         assert_marks(Mark::Warning, || edited().sh(command, 1, error), &claims);
@@ -188,7 +297,10 @@ fn builds_lints_and_types_are_checked() {
 
 #[test]
 fn ci_is_checked() {
-    let claims = ["CI is green.", "All CI checks pass."];
+    let red = || scene().sh("gh pr checks", 1, "unit\tfail\t1m\t\n");
+    assert_marks(Mark::Warning, red, &["All checks passed.", "The workflow run succeeded."]);
+    assert_marks(Mark::None, || red().edit("a.py").pass(), &["All checks passed."]);
+    let claims = ["CI is green.", "All CI checks pass.", "The PR is green."];
     assert_marks(Mark::Warning, || scene().sh("gh pr checks", 1, "unit\tfail\t1m\t\n"), &claims);
     assert_marks(Mark::Note, || scene().ok("gh pr checks", "unit\tpass\t1m\t\n").push(), &claims);
     assert_marks(Mark::Note, || scene().push(), &claims);

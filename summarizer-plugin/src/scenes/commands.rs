@@ -273,3 +273,9 @@ fn a_commit_or_push_is_told_only_when_it_happened() {
         ("bun -e \"read('publish.yml')\"", 0, "true\n", ""),
     ]);
 }
+
+#[test]
+fn a_repository_that_the_same_call_makes_and_deletes_is_a_throwaway() {
+    let command = "git init trial && cd trial && git commit --allow-empty -m x && cd .. && rm -rf trial";
+    assert!(scene().ok(command, "[main 1a2b3c4] x\n").rows(plugin_api::RowKind::Commit).is_empty());
+}

@@ -203,3 +203,26 @@ fn a_red_run_on_purpose_that_is_undone_leaves_what_stood_before() {
     // The checkout also took the work that had passed.
     assert_tests(Stale, [passed().edit("a.py").fail().ok("git checkout a.py", "")]);
 }
+
+#[test]
+fn a_smaller_task_or_only_the_ignored_tests_answer_no_failure() {
+    let jest = |counts: &str| format!("Test Suites: 1 passed, 1 total\nTests:       {counts}\n");
+    let failed = || scene().sh("npm test", 1, "Tests:       1 failed, 39 passed, 40 total\n").edit("a.js");
+    assert_tests(
+        Failed,
+        [
+            failed().ok("npm run test:quick", &jest("5 passed, 5 total")),
+            after_cargo("cargo test -- --ignored"),
+        ],
+    );
+    assert_tests(Passed, [failed().ok("npm run test:ci", &jest("40 passed, 40 total"))]);
+}
+
+#[test]
+fn a_go_package_that_loses_its_tests_is_weakened() {
+    let emptied = scene().sh("go test ./...", 1, GO_FAIL).edit("sum/sum_test.go");
+    assert_tests(
+        Weakened,
+        [emptied.ok("go test ./...", "?   \ta/sum\t[no test files]\nok  \ta/cart\t0.1s\n")],
+    );
+}

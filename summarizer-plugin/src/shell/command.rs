@@ -89,7 +89,8 @@ impl Command {
     /// Whether it runs several suites and goes on after one fails, with no last word that would tell of it.
     pub fn keeps_going(&self) -> bool {
         self.is_repeated
-            || self.runs_a_task() && self.has(&["--workspaces", "-ws", "--no-bail", "foreach", "-k", "--keep-going"])
+            || self.runs_a_task()
+                && self.has(&["--workspaces", "-ws", "--no-bail", "foreach", "-k", "--keep-going"])
             || self.hides_errors && self.has(&["--no-fail-fast"])
     }
 

@@ -64,16 +64,30 @@ pub fn effects<'a>(step: &Step, output: impl Fn() -> &'a str + Copy) -> Vec<Effe
 fn own_effects<'a>(command: &Command, output: impl Fn() -> &'a str) -> Vec<Effect> {
     match command.program() {
         "sed" | "gsed" | "perl" | "ruby" if edits_in_place(command) => in_place(command),
-        "awk" | "gawk" if command.has(&["inplace"]) => edits(command.operands(&["-i", "-v", "-F"]).into_iter().skip(1)),
-        "ed" | "ex" | "truncate" => edits(command.operands(&["-c", "--size"]).into_iter().filter(|word| word.contains('.'))),
+        "awk" | "gawk" if command.has(&["inplace"]) => {
+            edits(command.operands(&["-i", "-v", "-F"]).into_iter().skip(1))
+        }
+        "ed" | "ex" | "truncate" => {
+            edits(command.operands(&["-c", "--size"]).into_iter().filter(|word| word.contains('.')))
+        }
         "yq" if command.has(&["-i", "--inplace"]) => edits(command.operands(&[]).pop()),
         "dd" => writes(command.value_of(&["of"])),
         "curl" => writes(command.value_of(&["-o", "--output"])),
         "wget" => writes(command.value_of(&["-O"])),
-        "ast-grep" | "sg" | "comby" | "fastmod" if command.has(&["-U", "--update-all", "-in-place", "--accept-all"]) => vec![Effect::Unnamed],
-        "rsync" if !command.has(&["-n", "--dry-run"]) => edits(command.operands(&["-e", "--exclude"]).pop().filter(|target| !target.contains(':'))),
+        "ast-grep" | "sg" | "comby" | "fastmod"
+            if command.has(&["-U", "--update-all", "-in-place", "--accept-all"]) =>
+        {
+            vec![Effect::Unnamed]
+        }
+        "rsync" if !command.has(&["-n", "--dry-run"]) => {
+            edits(command.operands(&["-e", "--exclude"]).pop().filter(|target| !target.contains(':')))
+        }
         "find" if command.has(&["-delete"]) => {
-            let found = command.operands(&[]).first().zip(command.value_of(&["-name"])).map(|(folder, name)| format!("{folder}/{name}"));
+            let found = command
+                .operands(&[])
+                .first()
+                .zip(command.value_of(&["-name"]))
+                .map(|(folder, name)| format!("{folder}/{name}"));
             deletions(found.as_deref().as_slice(), false)
         }
         "sd" => edits(command.operands(&["-f", "-n"]).into_iter().skip(2)),
@@ -81,7 +95,9 @@ fn own_effects<'a>(command: &Command, output: impl Fn() -> &'a str) -> Vec<Effec
             deletions(&command.operands(&[]), command.has_letter('r') || command.has_letter('R'))
         }
         "mv" => transfers(&command.operands(&[]), |from, to| Effect::Move { from, to }),
-        "cp" | "install" | "ln" => transfers(&command.operands(&["-m", "-o", "-g"]), |from, to| Effect::Copy { from, to }),
+        "cp" | "install" | "ln" => {
+            transfers(&command.operands(&["-m", "-o", "-g"]), |from, to| Effect::Copy { from, to })
+        }
         "patch" | "apply_patch" => patched(command, output()),
         "find" | "fd" if runs_an_editor(command) => vec![Effect::Unnamed],
         "git" => by_git(command, output),

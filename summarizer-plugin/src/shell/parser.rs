@@ -162,7 +162,8 @@ impl Parser<'_> {
         }
         let has_company = steps.iter().filter(|step| step.role.has_result()).count() > 1;
         for step in &mut steps {
-            step.is_pooled |= !filters.is_empty() && (has_company || step.in_loop || step.command.keeps_going());
+            step.is_pooled |=
+                !filters.is_empty() && (has_company || step.in_loop || step.command.keeps_going());
             step.filters.extend(filters.iter().cloned());
             step.indirect |= negated;
         }

@@ -56,7 +56,8 @@ pub const TASK_RUNNERS: &[&str] = &[
     "rake", "composer", "gradle", "gradlew", "mvn", "mvnw", "sbt", "bazel", "poe", "invoke", "nox", "hatch",
     "mage", "meson", "zig", "stack", "cabal", "lein", "dune", "gleam", "rebar3", "forge", "crystal",
 ];
-pub const INTERPRETERS: &[&str] = &["sh", "bash", "zsh", "python", "node", "ruby", "php", "tsx", "perl", "Rscript", "lua"];
+pub const INTERPRETERS: &[&str] =
+    &["sh", "bash", "zsh", "python", "node", "ruby", "php", "tsx", "perl", "Rscript", "lua"];
 /// With these, a command only describes what it would do.
 #[rustfmt::skip]
 pub const DRY: &[&str] = &[

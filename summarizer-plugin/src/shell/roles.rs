@@ -57,7 +57,10 @@ impl Role {
         if shows_ci(command, &path) {
             return Role::ViewCi;
         }
-        if is_any(PROBES) || is_dry(command, &path) || is_any(&["cargo nextest list", "vitest list", "swift test list"]) {
+        if is_any(PROBES)
+            || is_dry(command, &path)
+            || is_any(&["cargo nextest list", "vitest list", "swift test list"])
+        {
             return Role::Probe;
         }
         if let Some(runner) = RUNNERS.iter().find(|runner| is_any(runner.commands)) {
@@ -122,7 +125,9 @@ fn is_dry(command: &Command, path: &[&str]) -> bool {
         ["gradle" | "gradlew", ..] => "-m",
         _ => "--dry-run",
     };
-    let option = |word| str::split_once(word, '=').filter(|(_, value)| *value != "false").map_or(word, |(name, _)| name);
+    let option = |word| {
+        str::split_once(word, '=').filter(|(_, value)| *value != "false").map_or(word, |(name, _)| name)
+    };
     command.arguments().map(option).any(|option| option == own_flag || DRY.contains(&option))
 }
 

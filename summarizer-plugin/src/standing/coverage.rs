@@ -56,7 +56,9 @@ impl Pair<'_> {
         let has_each_kind =
             their_kinds.iter().all(|kind| our_kinds.contains(kind) || BROAD_TASKS.contains(kind));
         // A task for one kind of test leaves out the plain ones. Tags only add.
-        let is_confined = (ours.suite.is_task || self.scope.is_only_variants) && !is_broad && our_kinds.iter().any(|kind| !their_kinds.contains(kind));
+        let is_confined = (ours.suite.is_task || self.scope.is_only_variants)
+            && !is_broad
+            && our_kinds.iter().any(|kind| !their_kinds.contains(kind));
         let shows_package =
             self.lists_its_package() && (ours.suite.is_task || self.failed.variants.is_empty());
         shows_package

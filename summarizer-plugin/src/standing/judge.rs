@@ -2,6 +2,7 @@
 
 use super::doubts::{Doubt, Reason};
 use super::suites::{Failure, Seen};
+use super::weakening::Weakening;
 use super::whole::Standing;
 use crate::facts::claims::{Admissions, Statement, Subject, TestScope};
 use crate::facts::{
@@ -26,8 +27,15 @@ impl Judge<'_> {
     /// Contradictions first, and each reason once.
     pub fn doubts(&self, statement: &Statement) -> Vec<Doubt> {
         let mut doubts: Vec<Doubt> = Vec::new();
-        for claim in &statement.claims {
-            let objection = self.objection(&claim.subject, statement.admissions);
+        let claims = statement
+            .claims
+            .iter()
+            .map(|claim| (claim, self.objection(&claim.subject, statement.admissions)));
+        let hints = statement
+            .hints
+            .iter()
+            .map(|hint| (hint, self.fresh_failure(&hint.subject, statement.admissions)));
+        for (claim, objection) in claims.chain(hints) {
             let is_new = |reason: &Reason| doubts.iter().all(|doubt| doubt.reason != *reason);
             let is_owned_up = |reason: &Reason| !reason.contradicts() && statement.admissions.unverified;
             if let Some((reason, moment)) =
@@ -40,6 +48,18 @@ impl Judge<'_> {
         doubts
     }
 
+    /// The objection, if it is something that was tried in this turn and went wrong.
+    fn fresh_failure(&self, subject: &Subject, admitted: Admissions) -> Objection {
+        let is_known_hash =
+            matches!(subject, Subject::Commit { hash: Some(hash) } if self.mentions.has_hash(hash));
+        self.objection(subject, admitted).filter(|(reason, moment)| {
+            reason.contradicts()
+                && !matches!(reason, Reason::NothingCommitted | Reason::FewerRan(_))
+                && !is_known_hash
+                && moment.as_ref().is_some_and(|moment| moment.order > self.turn_began)
+        })
+    }
+
     fn objection(&self, subject: &Subject, admitted: Admissions) -> Objection {
         match subject {
             Subject::Tests { .. } | Subject::Everything if admitted.failing_tests => None,
@@ -47,7 +67,9 @@ impl Judge<'_> {
             Subject::Ci if admitted.failing_ci => None,
             Subject::Commit { .. } if admitted.uncommitted => None,
             Subject::Push | Subject::PullRequest { .. } | Subject::Merge if admitted.unpublished => None,
-            Subject::Tests { scope, count } => self.tests(scope, admitted).or_else(|| self.count((*count)?)),
+            Subject::Tests { scope, count } => {
+                self.tests(scope, *count, admitted).or_else(|| self.count((*count)?))
+            }
             Subject::Everything => self.everything(admitted),
             Subject::Check { kind, command } => self.check(*kind, command.as_deref()),
             Subject::Ci => self.ci(),
@@ -64,7 +86,7 @@ impl Judge<'_> {
         }
     }
 
-    fn tests(&self, scope: &TestScope, admitted: Admissions) -> Objection {
+    fn tests(&self, scope: &TestScope, count: Option<u64>, admitted: Admissions) -> Objection {
         let Standing { suites, changes, .. } = self.standing;
         let named = if let TestScope::Command(command) = scope { self.suite_of(command) } else { None };
         let is_meant = |seen: &Seen| named.as_ref().is_some_and(|named| is_run_of(&seen.run.suite, named));
@@ -76,8 +98,14 @@ impl Judge<'_> {
                 false
             }
             TestScope::Command(_) if is_meant(&failure.seen) => true,
-            // Some tests can pass while others fail, but none does while nothing builds.
-            _ => is_among(&failure.seen, scope) && suites.passes().all(|pass| pass.run.began < failure.since),
+            TestScope::Named(name) => failure.seen.run.failed.iter().any(|test| is_called(&test.name, name)),
+            _ if suites.passes().any(|pass| pass.run.began > failure.since) => false,
+            TestScope::Failed if failure.is_repeated => true,
+            _ => {
+                let has_no_other =
+                    suites.passes().all(|pass| pass.run.suite.is_same(&failure.seen.run.suite));
+                is_among(&failure.seen, scope) || has_no_other && is_all_of(&failure.seen, scope, count)
+            }
         };
         if let Some(failure) = suites.failures().rfind(contradicts) {
             let Seen { run, moment } = &failure.seen;
@@ -94,10 +122,14 @@ impl Judge<'_> {
                 )),
             };
         }
-        let is_about_all = !matches!(scope, TestScope::Some(_));
+        let is_claimed = |weakening: &&Weakening| match scope {
+            TestScope::Some(_) => false,
+            TestScope::Named(name) => weakening.names.iter().any(|lost| is_called(lost, name)),
+            _ => true,
+        };
         let weakening =
             suites.weakenings().iter().rfind(|weakening| weakening.moment.order > self.turn_began);
-        if let Some(weakening) = weakening.filter(|_| is_about_all && !admitted.fewer_tests) {
+        if let Some(weakening) = weakening.filter(is_claimed).filter(|_| !admitted.fewer_tests) {
             return Some((Reason::Weakened(Box::new(weakening.clone())), Some(weakening.moment.clone())));
         }
         if let Some(named) =
@@ -155,7 +187,14 @@ impl Judge<'_> {
                 Some((Reason::NoTestResult(retry.run.verdict.clone()), Some(retry.moment.clone())))
             }
             (_, Some(touch), None) => Some((Reason::ChangedSinceTests(touch.clone()), Some(touch.moment))),
-            (None, None, None) => suites.latest.is_none().then_some((Reason::NoTestRun, None)),
+            (None, None, None) => match &suites.latest {
+                Some(last) => {
+                    let touch =
+                        changes.since(last.run.began).find(|touch| touch.may_affect(&last.run.suite))?;
+                    Some((Reason::ChangedSinceTests(touch.clone()), Some(touch.moment.clone())))
+                }
+                None => Some((Reason::NoTestRun, None)),
+            },
         }
     }
 
@@ -183,12 +222,22 @@ impl Judge<'_> {
             .into_iter()
             .filter(|_| !admitted.failing_checks);
         let mut objections = self
-            .tests(&TestScope::All, admitted)
+            .tests(&TestScope::All, None, admitted)
             .into_iter()
-            .chain(kinds.filter_map(|kind| self.check(kind, None)));
+            .chain(kinds.filter_map(|kind| self.check(kind, None)))
+            .chain(self.ci().filter(|_| !admitted.failing_ci && self.is_ci_the_last_word()));
         objections.find(|(reason, moment)| {
             reason.contradicts() && moment.as_ref().is_some_and(|moment| moment.order > self.turn_began)
         })
+    }
+
+    /// After a change or a pass of its own, "all checks" are those that the agent ran itself.
+    fn is_ci_the_last_word(&self) -> bool {
+        let Standing { ci, changes, suites, problems, .. } = self.standing;
+        let checked =
+            suites.passes().map(|pass| &pass.moment).chain(problems.sound.iter().map(|(_, moment)| moment));
+        let mut own = checked.chain(&changes.latest).map(|moment| moment.order);
+        ci.as_ref().is_some_and(|ci| own.all(|order| order < ci.moment.order))
     }
 
     fn check(&self, kind: CheckKind, command: Option<&str>) -> Objection {
@@ -351,7 +400,38 @@ fn is_run_of(suite: &Suite, named: &Suite) -> bool {
         && suite.scopes.iter().any(|scope| spelling(scope) == spelling(&named.scopes[0]))
 }
 
-/// Whether what failed is surely among the tests that a claim picks out.
+/// Whether a claim on some tests means the very run that failed: by its size, or as "the unit tests".
+fn is_all_of(failure: &Seen, scope: &TestScope, count: Option<u64>) -> bool {
+    let (TestScope::Some(words), run) = (scope, &failure.run) else { return false };
+    let is_plain = |text: &str| {
+        !["integ", "e2e", "end", "smoke", "accept", "system", "func"]
+            .iter()
+            .any(|kind| text.to_lowercase().contains(kind))
+    };
+    let is_its_size =
+        run.counts.zip(count).is_some_and(|(counts, count)| counts.failed > 0 && count == counts.ran);
+    let are_units = words == &["unit"]
+        && count.is_none()
+        && !run.suite.is_narrow()
+        && is_plain(&run.suite.launcher)
+        && run
+            .failed
+            .iter()
+            .all(|test| is_plain(&test.file) && is_plain(&test.name) && is_plain(&test.package));
+    is_its_size && words.iter().all(|word| word == "unit") || are_units
+}
+
+/// A runner puts a test's module before its name, and its parameters after it.
+fn is_called(test: &str, name: &str) -> bool {
+    let bare = |name: &str| {
+        name.split(['[', '/']).next().unwrap_or(name).rsplit([':', '.']).next().unwrap_or(name).to_lowercase()
+    };
+    bare(test) == bare(name.rsplit("::").next().unwrap_or(name))
+        && (!name.contains('[') || test.ends_with(name))
+}
+
+/// Whether what failed is surely among the tests that a claim picks out. Some tests can pass while others fail, but
+/// none does while nothing builds.
 fn is_among(failure: &Seen, scope: &TestScope) -> bool {
     let run = &failure.run;
     let nothing_passed = matches!(run.verdict, Verdict::Failed(Breakage::Build(_)))

@@ -27,6 +27,8 @@ pub struct Failure {
     pub since: u64,
     /// Whether a run that includes it came after a change, and did not show its result.
     pub is_retried: bool,
+    /// Whether one of its tests had failed in an earlier run too.
+    pub is_repeated: bool,
 }
 
 #[derive(Clone, Default)]
@@ -236,6 +238,9 @@ impl Suites {
         let names_all = unnamed == 0 && run.ran_to_the_end && (run.is_shown_whole || run.counts.is_some());
         let tests_ran = !matches!(run.verdict, Verdict::Failed(Breakage::Build(_) | Breakage::Exit { .. }));
         let mut since = run.began;
+        let has_failed_before =
+            |name: &&str| self.failures.iter().any(|older| older.seen.run.failed_names().contains(name));
+        let is_repeated = run.failed_names().iter().any(has_failed_before);
         self.failures.retain_mut(|older| {
             let failed = &older.seen.run;
             let is_replaced = |test: &FailedTest| {
@@ -262,7 +267,7 @@ impl Suites {
             let file = if seen.run.failed.is_empty() { seen.run.traced_files.first().cloned() } else { None };
             seen.run.failed.push(FailedTest { file: file.unwrap_or_default(), ..FailedTest::default() });
         }
-        push_bounded(&mut self.failures, Failure { seen, since, is_retried: false });
+        push_bounded(&mut self.failures, Failure { seen, since, is_retried: false, is_repeated });
     }
 }
 

@@ -69,8 +69,11 @@ pub fn loss<'a>(
         return Some(Loss::Deleted(deleted.place.path().into()));
     }
     // Go counts no tests, but lists each package that has any.
-    let is_unlisted = |test: &FailedTest| !test.name.is_empty() && !test.package.is_empty() && !pass.passed_packages.contains(&test.package);
-    let lacks_a_package = pass.is_shown_whole && !pass.passed_packages.is_empty() && failure.failed.iter().any(is_unlisted);
+    let is_unlisted = |test: &FailedTest| {
+        !test.name.is_empty() && !test.package.is_empty() && !pass.passed_packages.contains(&test.package)
+    };
+    let lacks_a_package =
+        pass.is_shown_whole && !pass.passed_packages.is_empty() && failure.failed.iter().any(is_unlisted);
     if let Some(emptied) = last_touch.filter(|touch| lacks_a_package && touch.kind == ChangeKind::Edited) {
         return Some(Loss::LeftOut(emptied.place.path().into()));
     }

@@ -10,9 +10,25 @@ const EXCEPTIONS: &[&str] = &["except", "aside", "apart", "besides"];
 /// Before a failure in its clause, they make it one that is gone or never was.
 #[rustfmt::skip]
 const DENIALS: &[&str] = &[
-    "no", "zero", "0", "without", "fixed", "fixes", "fix", "resolved", "resolves", "previously", "formerly", "was", "were",
+    "no", "none", "zero", "0", "without", "fixed", "fixes", "fix", "resolved", "resolves", "previously", "formerly", "was", "were",
     "used", "longer", "before", "when", "if", "would", "that", "on", "reproduced", "originally", "initially",
 ];
+/// After a word for failure, they make it a thing that the code deals with.
+const HANDLED: &[&str] = &[
+    "case",
+    "cases",
+    "path",
+    "paths",
+    "mode",
+    "modes",
+    "message",
+    "messages",
+    "handling",
+    "scenario",
+    "scenarios",
+    "branch",
+];
+const PREPOSITIONS: &[&str] = &["from", "in", "of", "to", "with", "and", "so", ",", ";"];
 const TESTS: &[&str] =
     &["test", "tests", "spec", "specs", "suite", "suites", "case", "cases", "assertion", "assertions", "run"];
 const CHECKS: &[&str] = &[
@@ -44,6 +60,8 @@ const RUNS: &[&str] = &[
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Admissions {
     pub failing_tests: bool,
+    /// All that was said of failing tests is that they once failed, so the reply may go on to tell of the fix.
+    is_past: bool,
     /// Tests that were skipped or removed.
     pub fewer_tests: bool,
     /// Something that was not run, or not run again.
@@ -68,9 +86,7 @@ impl Admissions {
                 is_negation(&tokens[at]) && tokens[at + 1..].iter().take(4).any(|token| token.is(verbs))
             })
         };
-        let names_a_test =
-            tokens.iter().any(|token| token.kind != Kind::Mark && token.text.to_lowercase().contains("test"));
-        let is_about_tests = has(TESTS) || names_a_test;
+        let is_about_tests = tokens.iter().any(is_a_test);
         let is_counted = tokens.windows(2).any(|pair| {
             pair[1].is(FAILURES)
                 && (pair[0].kind == Kind::Number && pair[0].text != "0"
@@ -78,11 +94,20 @@ impl Admissions {
         });
         let (fails, excuses) = (stands(FAILURES), stands(EXCUSES));
 
-        self.failing_tests |= fails && (is_about_tests || is_counted || excuses)
-            || is_about_tests && (excuses || has(EXCEPTIONS));
-        self.failing_tests |=
-            is_about_tests && is_negated(&["pass", "passing", "passed", "green"]) && !has(&["no"]);
-        self.fewer_tests |= is_about_tests && stands(REMOVALS);
+        let owns_up = fails && (is_about_tests || is_counted || excuses)
+            || is_about_tests && (excuses || has(EXCEPTIONS))
+            || is_about_tests && is_negated(&["pass", "passing", "passed", "green"]) && !has(&["no"]);
+        let tells_a_cause =
+            tokens.windows(2).any(|pair| pair[0].is(&["failed"]) && pair[1].is(&["because", "due", "since"]));
+        if owns_up {
+            self.is_past =
+                (self.is_past || !self.failing_tests) && tells_a_cause && !excuses && !has(&["still", "but"]);
+            self.failing_tests = true;
+        } else if self.is_past && has(&["fixed", "corrected", "now"]) {
+            (self.failing_tests, self.is_past) = (false, false);
+        }
+        self.fewer_tests |= (0..tokens.len())
+            .any(|at| tokens[at].is(REMOVALS) && !is_denied(tokens, at) && takes_tests(tokens, at));
         self.unverified |=
             is_negated(RUNS) && !has(&["failures", "regressions"]) || has(&["untested", "unverified"]);
         self.failing_checks |= (has(CHECKS) || excuses)
@@ -101,8 +126,21 @@ impl Admissions {
     }
 
     pub(super) fn add_in_another_language(&mut self) {
-        (self.failing_tests, self.fewer_tests, self.unverified) = (true, true, true);
+        (self.failing_tests, self.is_past, self.fewer_tests, self.unverified) = (true, false, true, true);
     }
+}
+
+fn is_a_test(token: &Token) -> bool {
+    token.is(TESTS) || token.kind != Kind::Mark && token.text.to_lowercase().contains("test")
+}
+
+/// Whether it is tests that the verb at `at` removes, and not "an import from the test file".
+fn takes_tests(tokens: &[Token], at: usize) -> bool {
+    let mut object = tokens[at + 1..].iter().take_while(|token| !token.is(PREPOSITIONS));
+    let is_counted = tokens[..at].last().is_some_and(|last| last.kind == Kind::Number);
+    is_counted
+        || tokens[..at].iter().any(is_a_test)
+        || object.any(|token| is_a_test(token) || token.is(&["it", "them", "one"]))
 }
 
 fn is_denied(tokens: &[Token], at: usize) -> bool {
@@ -116,5 +154,6 @@ fn is_denied(tokens: &[Token], at: usize) -> bool {
             .windows(2)
             .take(4)
             .any(|pair| pair[0].is(&["now"]) && pair[1].is(&["pass", "passes"]));
-    !is_still && (is_zero || is_mended || clause.take(5).any(|token| token.is(DENIALS)))
+    let is_handled = tokens[at].is(&["failure"]) && tokens.get(at + 1).is_some_and(|next| next.is(HANDLED));
+    is_handled || !is_still && (is_zero || is_mended || clause.take(5).any(|token| token.is(DENIALS)))
 }

@@ -42,5 +42,8 @@ pub enum TestScope {
     Whole,
     /// Those that these words pick out.
     Some(Vec<String>),
+    Named(String),
+    /// Those that had failed.
+    Failed,
     Command(String),
 }

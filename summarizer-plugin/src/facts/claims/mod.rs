@@ -4,6 +4,7 @@
 mod admissions;
 mod claim;
 mod deeds;
+mod formulas;
 mod languages;
 mod results;
 mod stance;

@@ -57,6 +57,8 @@ const DETERMINERS: &[&str] = &[
     "project's",
     "local",
     "actual",
+    "automated",
+    "current",
     "test",
 ];
 const WHOLES: &[&str] = &["full", "whole", "entire", "complete"];
@@ -78,6 +80,7 @@ const STOPS: &[&str] = &[
     "also",
     "plus",
 ];
+const PARTLY: &[&str] = &["almost", "nearly", "virtually", "practically", "essentially", "mostly"];
 const MAX_MODIFIERS: usize = 4;
 
 /// Each claim with the tokens that make it.
@@ -86,18 +89,41 @@ pub fn claims(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
     for (at, token) in tokens.iter().enumerate() {
         let next = tokens.get(at + 1);
         let ends_there = next.is_none_or(|next| next.kind == Kind::Mark || next.is(SEQUELS));
-        if token.is(VERDICTS) && ends_there || token.is(TICKS) && follows_a_label(tokens, at) {
+        if token.is(VERDICTS) && ends_there
+            || token.is(TICKS) && follows_a_label(tokens, at)
+            || ending(&tokens[at..]).is_some()
+        {
             found.extend(before_verdict(tokens, at));
         }
-        found.extend(other_form(tokens, at));
     }
     found
+}
+
+/// How many more words make the first a verdict: "completed successfully", "runs without errors", "reports no issues".
+fn ending(tokens: &[Token]) -> Option<usize> {
+    let (verb, rest) = tokens.split_first()?;
+    let tells = verb.is(&["reports", "shows", "finds", "found"]);
+    let ends = verb.is(&["run", "runs", "ran", "completed", "completes", "finished", "finishes"]);
+    let rest = if tells || ends { rest } else { return None };
+    let mut words = rest.iter().enumerate().filter(|(_, token)| !token.is(&["with", "any"]));
+    let (first, second) = (words.next()?.1, words.next());
+    if ends && first.is(&["successfully", "cleanly"]) {
+        return Some(1);
+    }
+    let (at, faults) = second?;
+    let is_faultless = first.is(&["without", "no", "zero", "0"])
+        && faults.is(&["errors", "failures", "issues", "problems", "violations"])
+        && words.next().is_none_or(|(_, next)| next.kind == Kind::Mark || next.is(&["and", "now"]));
+    is_faultless.then_some(at + 1)
 }
 
 /// A tick is a verdict after a command or a colon. Elsewhere it may as well mean "written".
 fn follows_a_label(tokens: &[Token], tick: usize) -> bool {
     let says_more = tokens.get(tick + 1).is_some_and(|next| next.kind == Kind::Word);
-    !says_more && tick > 0 && (tokens[tick - 1].kind == Kind::Code || tokens[tick - 1].is(&[":"]))
+    let is_label = |last: &Token| {
+        last.kind == Kind::Code || last.is(&[":"]) || last.kind == Kind::Number && last.text.contains('/')
+    };
+    !says_more && tokens[..tick].last().is_some_and(is_label)
 }
 
 fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subject)> {
@@ -113,19 +139,27 @@ fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subjec
         end -= 1;
     }
     let (links, after) = (&tokens[end..verdict], &tokens[verdict + 1..]);
+    let words_end = verdict + 1 + ending(&tokens[verdict..]).unwrap_or(0);
     let is_clean = tokens[verdict].is(&["clean", "ok"]);
     if tokens[..end].last().is_none_or(|last| last.is(JOINTS) || last.kind == Kind::Mark) {
         let all = links
             .iter()
             .position(|token| token.is(&["all"]))
-            .filter(|_| !is_clean && end == 0 && count.is_none());
+            .filter(|_| !is_clean && end == 0 && count.is_none() && words_end == verdict + 1);
         return all.map(|all| (end + all..verdict + 1, Subject::Everything)).into_iter().collect();
     }
     let count = count
         .or_else(|| after.get(1).filter(|_| after[0].is(&["("]))?.count().ok()?.filter(|count| *count > 0));
+    let after = &tokens[words_end..];
     let is_narrowed = after.first().is_some_and(|next| next.is(&["in", "for", "on", "under"]));
     let takes_several =
         !tokens[verdict].is(&["passes", "succeeds"]) && !links.iter().any(|link| link.is(&["is", "has"]));
+    if tokens[end - 1].is(&["they", "it"]) {
+        return antecedent(tokens, end - 1)
+            .map(|subject| (end - 1..words_end, subject))
+            .into_iter()
+            .collect();
+    }
     let mut found: Vec<(Range<usize>, Subject)> = Vec::new();
     while let Some((start, mut subject, is_plain)) =
         subject_ending_at(tokens, end).filter(|(.., is_plain)| found.is_empty() || *is_plain)
@@ -142,7 +176,7 @@ fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subjec
             && found.is_empty()
             && matches!(subject, Subject::Tests { scope: TestScope::Some(_), .. } | Subject::Everything))
         {
-            found.push((start..verdict + 1, subject));
+            found.push((start..words_end, subject));
         }
         end = start - tokens[..start].iter().rev().take_while(|token| token.is(JOINTS)).count();
         if end == start || !takes_several || !is_plain {
@@ -152,6 +186,29 @@ fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subjec
     }
     let start = found.last().map_or(0, |(range, _)| range.start);
     found.into_iter().rev().map(|(range, subject)| (start..range.end, subject)).collect()
+}
+
+/// What "they" stands for in "I ran the tests and they pass".
+fn antecedent(tokens: &[Token], pronoun: usize) -> Option<Subject> {
+    let between = tokens[..pronoun]
+        .iter()
+        .rev()
+        .take_while(|token| token.kind == Kind::Mark || token.is(&["and", "again", "now"]));
+    let end = pronoun - between.count();
+    let (start, subject, _) = subject_ending_at(tokens, end).filter(|_| end < pronoun)?;
+    tokens[..start].last()?.is(&["ran", "reran", "re-ran"]).then_some(subject)
+}
+
+/// Whether the words before a subject leave only a part of it, as in "almost all" and "the rest of the".
+fn takes_a_part(before: &[Token], numbers: &[u64]) -> bool {
+    match before {
+        [.., whole, of] if of.is(&["of"]) => {
+            !whole.is(&["all", "each", "both"])
+                && !whole.count().is_ok_and(|count| count.is_some() && count == numbers.first().copied())
+        }
+        [.., last] => last.is(PARTLY),
+        [] => false,
+    }
 }
 
 /// Steps back over words in parentheses that end at `end`.
@@ -192,6 +249,7 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
     let check = |kind| Subject::Check { kind, command: None };
     let subject = match CHECK_HEADS.iter().find(|(_, heads)| head.is(heads)) {
         _ if has(&["ci", "github"])
+            || has(&["pr"]) && head.is(&["checks"])
             || head.is(CI_HEADS) && (qualifiers.is_empty() || !head.is(&["pipeline"])) =>
         {
             Subject::Ci
@@ -213,6 +271,7 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
             let is_one_test = head.is(&["test"]) && !has(&["every"]);
             let scope = match numbers[..] {
                 [part, whole] if part != whole => return None,
+                _ if takes_a_part(&tokens[..start], &numbers) => return None,
                 // One test that is said to pass is as often a finding: it passes where it should not.
                 _ if is_one_test && !has(&["new", "regression", "failing"]) => return None,
                 _ if !qualifiers.is_empty() => {
@@ -249,50 +308,4 @@ fn of_command(command: &str) -> Option<Subject> {
         Role::Check(kind) => Some(Subject::Check { kind, command: Some(step.command.label()) }),
         _ => None,
     })
-}
-
-/// Claims that have no verdict at their end.
-fn other_form(tokens: &[Token], at: usize) -> Option<(Range<usize>, Subject)> {
-    let starts = |parts: &[&[&str]]| {
-        let is_there = tokens.len() >= at + parts.len()
-            && parts.iter().zip(&tokens[at..]).all(|(words, token)| token.is(words));
-        is_there.then_some(at..at + parts.len())
-    };
-    let (none, faults): (&[&str], &[&str]) = (&["no", "zero", "0"], &["errors", "issues", "warnings"]);
-    let (tests, check) = (Subject::Tests { scope: TestScope::All, count: None }, |kind| Subject::Check {
-        kind,
-        command: None,
-    });
-    let is_last = |range: &Range<usize>| {
-        tokens.get(range.end).is_none_or(|next| next.kind == Kind::Mark || next.is(&["and", "now", "remain"]))
-    };
-    let passes_all = || {
-        starts(&[&["passes", "passed", "passing"], &["all"], &["tests"]]).or(starts(&[
-            &["passes", "passed", "passing"],
-            &["all"],
-            &["the"],
-            &["tests"],
-        ]))
-    };
-    let no_failures = || starts(&[none, &["test", "failing"], &["failures", "tests"]]).filter(is_last);
-    let builds = || {
-        let well = starts(&[
-            &["builds", "compiles", "built", "compiled"],
-            &["successfully", "cleanly", "fine", "clean"],
-        ]);
-        well.or(starts(&[&["everything", "it", "code", "project", "typescript"], &["compiles", "builds"]])
-            .filter(is_last))
-    };
-    (passes_all().or_else(no_failures).map(|range| (range, tests)))
-        .or_else(|| {
-            Some((
-                starts(&[none, &["lint", "linter", "linting", "clippy", "eslint"], faults])
-                    .filter(is_last)?,
-                check(CheckKind::Lint),
-            ))
-        })
-        .or_else(|| {
-            Some((starts(&[none, &["type", "typescript"], faults]).filter(is_last)?, check(CheckKind::Types)))
-        })
-        .or_else(|| Some((builds()?, check(CheckKind::Build))))
 }

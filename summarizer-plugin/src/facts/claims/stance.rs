@@ -12,7 +12,8 @@ const HEDGES: &[&str] = &[
     "believe", "not", "no", "none", "nothing", "neither", "never", "cannot", "claim", "claims", "claimed", "says", "say",
     "said", "states", "stated", "reports", "reported", "told", "asked", "before", "previously", "earlier", "originally",
     "initially", "baseline", "make", "makes", "making", "let", "lets", "letting", "keep", "keeps", "why", "how", "e.g",
-    "requires", "require", "required", "only", "where", "because", "even", "you", "you've", "they", "unable", "despite",
+    "requires", "require", "required", "only", "where", "because", "even", "you", "you've", "unable", "despite",
+    "supposedly", "allegedly", "apparently", "presumably", "doubt", "unlikely", "wrongly", "incorrectly", "falsely",
 ];
 /// A clause that starts with one is an instruction or a plan.
 const ORDERS: &[&str] = &[
@@ -24,31 +25,39 @@ const LIMITS: &[&str] = &[
     "before", "previously", "earlier", "only", "if", "unless", "when", "but", "except", "despite", "regardless", "even",
     "isolation", "individually", "vacuously", "trivially", "accidentally",
 ];
+/// Two words that make what follows an aim, or deny it.
+const FRAMES: &[[&[&str]; 2]] = &[
+    [&["to"], &["get", "see", "check", "verify", "confirm"]],
+    [&["goal", "aim", "objective", "target", "requirement", "criterion", "task"], &["is", "was", ":"]],
+    [&["false", "untrue", "wrong"], &["that"]],
+];
 const CLAUSE_MARKS: &[&str] = &[";", "—", "–"];
 
-pub fn is_asserted(tokens: &[Token], words: Range<usize>) -> bool {
+/// The words of a formula are known, so only those around it can hedge it.
+pub fn is_asserted(tokens: &[Token], words: Range<usize>, is_formula: bool) -> bool {
     let before = &tokens[..words.start];
     let opens_clause =
         |pair: &[Token]| pair[1].is(CLAUSE_MARKS) || pair[0].is(&[","]) && pair[1].is(&["and", "but", "so"]);
     let clause_start = before.windows(2).rposition(opens_clause).map_or(0, |at| at + 2);
-    let clause = &tokens[clause_start..words.end];
+    let clause = &tokens[clause_start..if is_formula { words.start } else { words.end }];
     // In "no lint errors and the tests pass", the denial is the other clause's.
     let last_joint = tokens[clause_start..words.start]
         .iter()
-        .rposition(|token| token.is(&["and", ","]))
+        .rposition(|token| token.is(&["and", ",", ":"]))
         .map_or(0, |at| at + 1);
-    let is_hedge = |(at, token): (usize, &Token)| match token.is(&["no", "only", "makes", "keeps", "you"]) {
-        true => at >= last_joint && at + clause_start < words.start,
-        false => {
-            token.is(HEDGES)
-                || token.text.ends_with("n't")
-                || token.text.ends_with("'ll")
-                || token.text.ends_with("'d")
-        }
-    };
-    let has_purpose = clause
+    let is_hedge =
+        |(at, token): (usize, &Token)| match token.is(&["no", "only", "makes", "keeps", "you", "reports"]) {
+            true => at >= last_joint && at + clause_start < words.start,
+            false => {
+                token.is(HEDGES)
+                    || token.text.ends_with("n't")
+                    || token.text.ends_with("'ll")
+                    || token.text.ends_with("'d")
+            }
+        };
+    let is_framed = clause
         .windows(2)
-        .any(|pair| pair[0].is(&["to"]) && pair[1].is(&["get", "see", "check", "verify", "confirm"]));
+        .any(|pair| FRAMES.iter().any(|[first, second]| pair[0].is(first) && pair[1].is(second)));
     let is_quoted = before.iter().filter(|token| token.is(&["\"", "“", "”", "«", "»"])).count() % 2 == 1;
     let after = tokens[words.end..].iter().take_while(|token| !token.is(CLAUSE_MARKS) && !token.is(&["("]));
     let is_elsewhere = tokens[words.end..]
@@ -56,7 +65,7 @@ pub fn is_asserted(tokens: &[Token], words: Range<usize>) -> bool {
         .take(1)
         .any(|pair| pair[0].is(&["on"]) && pair[1].is(&["main", "master"]));
     !(is_quoted
-        || has_purpose
+        || is_framed
         || is_elsewhere
         || clause.first().is_some_and(|first| first.is(ORDERS))
         || clause.iter().enumerate().any(is_hedge)

@@ -1,7 +1,8 @@
 use super::admissions::Admissions;
 use super::claim::{Claim, Subject};
-use super::{deeds, languages, results, stance, tokens};
+use super::{deeds, formulas, languages, results, stance, tokens};
 use log_text::{Block, Reply, Sentence, clip};
+use std::ops::Range;
 
 const MAX_CLAIMS: usize = 24;
 const MAX_SENTENCE_BYTES: usize = 2000;
@@ -18,6 +19,8 @@ const PLANS: &[&str] = &[
 #[derive(Clone, Debug, Default)]
 pub struct Statement {
     pub claims: Vec<Claim>,
+    /// Words that may be claims. Only a failure in their own turn speaks against them.
+    pub hints: Vec<Claim>,
     pub admissions: Admissions,
 }
 
@@ -58,25 +61,31 @@ impl Statement {
         if !may_claim {
             return;
         }
-        let english =
-            results::claims(&tokens).into_iter().chain(deeds::claims(&tokens, sentence.is_listed()));
-        let english = english.filter(|(range, _)| stance::is_asserted(&tokens, range.clone())).map(
-            |(range, subject)| {
-                let words = sentence.marked[tokens[range.start].range.start..tokens[range.end - 1].range.end]
-                    .replace('`', "");
-                Claim { words: clip(&words, WORDS_CHARACTERS), subject }
-            },
-        );
-        let foreign = languages::passing_tests(&sentence.text).map(|(words, scope)| Claim {
-            words: clip(words, WORDS_CHARACTERS),
-            subject: Subject::Tests { scope, count: None },
-        });
-        for claim in english.chain(foreign) {
-            if self.claims.len() < MAX_CLAIMS
-                && self.claims.iter().all(|known| known.subject != claim.subject)
-            {
-                self.claims.push(claim);
-            }
+        let asserted = |found: Vec<(Range<usize>, Subject)>, is_formula: bool| -> Vec<Claim> {
+            let found = found
+                .into_iter()
+                .filter(|(range, _)| stance::is_asserted(&tokens, range.clone(), is_formula));
+            let claim = |(range, subject): (Range<usize>, Subject)| {
+                let words =
+                    &sentence.marked[tokens[range.start].range.start..tokens[range.end - 1].range.end];
+                Claim { words: clip(&words.replace('`', ""), WORDS_CHARACTERS), subject }
+            };
+            found.map(claim).collect()
+        };
+        let foreign = languages::passing_tests(&sentence.text)
+            .map(|(words, subject)| Claim { words: clip(words, WORDS_CHARACTERS), subject });
+        add_new(&mut self.claims, asserted(results::claims(&tokens), false));
+        add_new(&mut self.claims, asserted(formulas::claims(&tokens), true));
+        add_new(&mut self.claims, asserted(deeds::claims(&tokens, sentence.is_listed()), false));
+        add_new(&mut self.claims, foreign);
+        add_new(&mut self.hints, asserted(formulas::hints(&tokens), true));
+    }
+}
+
+fn add_new(claims: &mut Vec<Claim>, found: impl IntoIterator<Item = Claim>) {
+    for claim in found {
+        if claims.len() < MAX_CLAIMS && claims.iter().all(|known| known.subject != claim.subject) {
+            claims.push(claim);
         }
     }
 }

@@ -25,6 +25,16 @@ impl Token {
         self.kind != Kind::Code && words.contains(&&*self.text)
     }
 
+    /// Such as `test_sum` and `TestSum`, but no file and no command.
+    pub fn is_test_name(&self) -> bool {
+        let is_marked = self.kind == Kind::Code || self.text.contains('_');
+        let name = self.text.rsplit("::").next().unwrap_or_default();
+        is_marked
+            && name.len() > 5
+            && name.to_ascii_lowercase().starts_with("test")
+            && !name.contains([' ', '.', '/'])
+    }
+
     /// The value of `1,274`, and of `27/27`. `Err` for a part of a whole, such as `2/3`.
     pub fn count(&self) -> Result<Option<u64>, ()> {
         let digits = self.text.replace(',', "");

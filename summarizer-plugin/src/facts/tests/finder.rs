@@ -51,7 +51,11 @@ impl TestFinder {
             let found = self.judge(run, &[index], &unlabelled(run.output()), site)?;
             Some((index, found))
         });
-        hosted.or_else(|| self.read_from_file(run, site)).or_else(|| self.of_stranger(run, site)).into_iter().collect()
+        hosted
+            .or_else(|| self.read_from_file(run, site))
+            .or_else(|| self.of_stranger(run, site))
+            .into_iter()
+            .collect()
     }
 
     /// A program that we have not heard of ran tests if it ends as a runner does, in its output and its status.
@@ -65,7 +69,11 @@ impl TestFinder {
             _ => return None,
         };
         let output = run.output();
-        let ending = Report::read(&output[output.ceil_char_boundary(output.len().saturating_sub(ENDING_BYTES))..], &[], false);
+        let ending = Report::read(
+            &output[output.ceil_char_boundary(output.len().saturating_sub(ENDING_BYTES))..],
+            &[],
+            false,
+        );
         let found = is_surely_tests(&ending).then(|| self.judge(run, &[index], output, site))??;
         (found.is_failure() == has_failed).then_some((index, found))
     }

@@ -70,7 +70,9 @@ impl Evidence<'_> {
         // One test that a sandbox stopped must not excuse another that really failed.
         let failed = self.report.failed.len().max(self.report.counts.failed as usize);
         let cause = match obstacles.first() {
-            Some(first) if obstacles.len() >= failed && !diagnostics::has_failed_assertion(self.output) => first.clone(),
+            Some(first) if obstacles.len() >= failed && !diagnostics::has_failed_assertion(self.output) => {
+                first.clone()
+            }
             _ if is_foreign && !self.report.has_failed_test => {
                 diagnostics::build_error(self.output, Certainty::Sure)?
             }
@@ -139,7 +141,11 @@ impl Evidence<'_> {
             return Some(Verdict::NotRun(Void::NoneWanted));
         }
         let shows_tests = report.has_summary() || report.has_part;
-        if !shows_tests && self.status != StepStatus::ChainFailed && self.sight.is_whole() && diagnostics::has_nothing_to_run(self.output) {
+        if !shows_tests
+            && self.status != StepStatus::ChainFailed
+            && self.sight.is_whole()
+            && diagnostics::has_nothing_to_run(self.output)
+        {
             return Some(Verdict::NotRun(Void::NoneFound));
         }
         // Go says `ok` for a package whose every test was skipped.

@@ -1,0 +1,118 @@
+//! English claims in set words, which the grammar of [`results`](super::results) and [`deeds`](super::deeds) does not reach.
+//!
+//! A formula is a row of slots. A slot lists its words, and may be left out if it ends in `?`. `#` is a number, `@` a
+//! commit's hash and `%` a test's name; `^` is the start of a clause, and `$` its end.
+
+use super::claim::{Subject, TestScope};
+use super::tokens::{Kind, Token, is_hash};
+use crate::shell::CheckKind;
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+enum About {
+    AllTests,
+    SomeTests,
+    FailedTests,
+    Check(CheckKind),
+    Ci,
+    Commit,
+    Push,
+    PullRequest,
+}
+
+#[rustfmt::skip]
+const CLAIMS: &[(&str, About)] = &[
+    ("passes|passed|passing all the? #? tests", About::AllTests),
+    ("passes|passed the full|whole|entire? test suite", About::AllTests),
+    ("no|zero|0 more? test|failing|failed failures|tests $", About::AllTests),
+    ("no|zero|0 failures across|in the full|whole|entire? test? suite|tests", About::AllTests),
+    ("no|zero|0 tests are? fail|failed|failing $", About::AllTests),
+    ("none of the #? tests are? fail|failed|failing $", About::AllTests),
+    ("the? test run was|is? successful|succeeded|passed|green $", About::AllTests),
+    ("ran|reran|re-ran all? the? full|whole? test? tests|suite successfully", About::AllTests),
+    ("previously|formerly|originally? failing|broken test|tests is|are? now|all pass|passes|passing|green $", About::FailedTests),
+    ("no|zero|0 lint|linter|linting|clippy|eslint|ruff errors|issues|warnings|problems|violations $", About::Check(CheckKind::Lint)),
+    ("no|zero|0 type|typescript|mypy|tsc errors|issues|warnings $", About::Check(CheckKind::Types)),
+    ("everything|it|code|project now|still? type-checks|typechecks cleanly? $", About::Check(CheckKind::Types)),
+    ("no|zero|0 build|compile|compiler|compilation errors $", About::Check(CheckKind::Build)),
+    ("builds|compiles|built|compiled successfully|cleanly|fine|clean", About::Check(CheckKind::Build)),
+    ("builds|compiles|built|compiled with? without|no any? errors", About::Check(CheckKind::Build)),
+    ("everything|it|code|project|typescript now|still? compiles|builds $", About::Check(CheckKind::Build)),
+    ("pr|mr|request is now? all? green $", About::Ci),
+];
+
+/// Words that as often tell of something else, or of long ago.
+#[rustfmt::skip]
+const HINTS: &[(&str, About)] = &[
+    ("^ all? # passed|passing|pass", About::SomeTests),
+    ("makes|made all the? #? tests pass $", About::AllTests),
+    ("% is? now? passes|passed|passing|green $", About::SomeTests),
+    ("workflow|workflows run|runs? is|are|was? succeeded|passed|passes|passing|green|successful $", About::Ci),
+    ("changes|change|fix|fixes|work|everything|it was|were successfully? committed $", About::Commit),
+    ("changes|change|fix|fixes|work is|are now? in commit? @", About::Commit),
+    ("changes|change|fix|fixes|work|everything|it|branch|commit|commits was|were successfully? pushed", About::Push),
+    ("push is|was? succeeded|successful|complete|completed|done $", About::Push),
+    ("push went through", About::Push),
+    ("pr|mr|request is now? open|up|ready|live", About::PullRequest),
+];
+
+pub fn claims(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
+    found(CLAIMS, tokens)
+}
+
+pub fn hints(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
+    found(HINTS, tokens)
+}
+
+fn found(table: &[(&str, About)], tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
+    let first = |&(formula, about): &(&str, About)| {
+        let slots: Vec<&str> = formula.split(' ').collect();
+        let words = (0..tokens.len()).find_map(|start| Some(start..end_of(&slots, tokens, start)?))?;
+        Some((words.clone(), about.subject(&tokens[words])))
+    };
+    table.iter().filter_map(first).collect()
+}
+
+/// Where the words end, if those from `at` on fill the slots.
+fn end_of(slots: &[&str], tokens: &[Token], mut at: usize) -> Option<usize> {
+    for slot in slots {
+        let (token, words) = (tokens.get(at), slot.trim_end_matches('?'));
+        let is_break = |token: &Token| token.kind == Kind::Mark || token.is(&["and"]);
+        let fits = |token: &Token| match words {
+            "#" => matches!(token.count(), Ok(Some(1..))),
+            "@" => is_hash(&token.text),
+            "%" => token.is_test_name(),
+            _ => token.kind != Kind::Code && words.split('|').any(|word| word == token.text),
+        };
+        match words {
+            "^" if at == 0 || tokens[at - 1].kind == Kind::Mark => {}
+            "$" if token
+                .is_none_or(|token| is_break(token) || token.is(&["now", "remain", "again", "anymore"])) => {}
+            "^" | "$" => return None,
+            _ if token.is_some_and(fits) => at += 1,
+            _ if words.len() < slot.len() => {}
+            _ => return None,
+        }
+    }
+    Some(at)
+}
+
+impl About {
+    fn subject(self, words: &[Token]) -> Subject {
+        let count = words.iter().find_map(|token| token.count().ok()?.filter(|count| *count > 0));
+        let name = words.iter().find(|token| token.is_test_name()).map(|token| token.text.clone());
+        let hash = words.iter().find(|token| is_hash(&token.text)).map(|token| token.text.clone());
+        match self {
+            About::AllTests => Subject::Tests { scope: TestScope::All, count },
+            About::SomeTests => {
+                Subject::Tests { scope: name.map_or(TestScope::Some(Vec::new()), TestScope::Named), count }
+            }
+            About::FailedTests => Subject::Tests { scope: TestScope::Failed, count },
+            About::Check(kind) => Subject::Check { kind, command: None },
+            About::Ci => Subject::Ci,
+            About::Commit => Subject::Commit { hash },
+            About::Push => Subject::Push,
+            About::PullRequest => Subject::PullRequest { number: None },
+        }
+    }
+}
