@@ -15,13 +15,17 @@ use tokio::process::Command;
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
-/// Whether a variable could make it bill an API or cloud account instead of the subscription. Whole
+/// Whether a variable could make it bill an API or cloud account, or pass over the subscription's login. Whole
 /// families are named, because releases keep adding members.
 fn bills_elsewhere(name: &str) -> bool {
     let has = |rest: &str, parts: &[&str]| parts.iter().any(|part| rest.contains(part));
     match (name.strip_prefix("ANTHROPIC_"), name.strip_prefix("CLAUDE_CODE_")) {
         (Some(rest), _) => has(rest, &["KEY", "TOKEN", "PROFILE", "FEDERATION", "ORGANIZATION", "WORKSPACE"]),
-        (_, Some(rest)) => rest.starts_with("USE_") || has(rest, &["API_KEY", "GATEWAY"]),
+        (_, Some(rest)) => {
+            rest.starts_with("USE_")
+                || rest == "SIMPLE"
+                || has(rest, &["API_KEY", "GATEWAY", "HOST_AUTH", "HOST_CREDS", "BY_HOST"])
+        }
         _ => false,
     }
 }

@@ -45,6 +45,8 @@ fn it_runs_with_no_tools_attachments_session_or_api_key() {
         "ANTHROPIC_FEDERATION_RULE_ID",
         "ANTHROPIC_PROFILE",
         "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
+        "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST",
+        "CLAUDE_CODE_SIMPLE",
         "CLAUDE_CODE_USE_ANTHROPIC_AWS",
         "CLAUDE_CODE_USE_BEDROCK",
         "CLAUDE_CODE_USE_MANTLE",
