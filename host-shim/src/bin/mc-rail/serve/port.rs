@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 pub const SERVER_NAME: &str = "mc-rail";
 /// Mission Control tries a request three times within about a second.
 const RETRY: Duration = Duration::from_millis(100);
-const MAX_HEAD_BYTES: u64 = 1024;
+const MAX_HEAD_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
@@ -64,8 +64,15 @@ fn ask(endpoint: &Endpoint, path: &str, patience: Duration) -> io::Result<String
     let request =
         format!("GET /{path} HTTP/1.1\r\nhost: {}\r\nconnection: close\r\n\r\n", endpoint.address());
     stream.write_all(request.as_bytes())?;
-    let mut head = Vec::new();
-    stream.take(MAX_HEAD_BYTES).read_to_end(&mut head)?;
+    let began = Instant::now();
+    let (mut head, mut piece) = (Vec::new(), [0; MAX_HEAD_BYTES]);
+    // One that keeps sending a little must not hold us either.
+    while head.len() < MAX_HEAD_BYTES && began.elapsed() < patience {
+        match stream.read(&mut piece)? {
+            0 => break,
+            length => head.extend(&piece[..length]),
+        }
+    }
     Ok(String::from_utf8_lossy(&head).into_owned())
 }
 
