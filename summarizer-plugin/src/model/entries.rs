@@ -20,11 +20,11 @@ pub fn build(texts: &[String], batch: &Batch) -> Vec<Entry> {
     seen.extend(batch.notes.iter().filter(is_grave).filter_map(Note::entry).map(|entry| entry.text));
     let texts: Vec<(&str, &str)> =
         texts.iter().filter(|text| !seen.contains(*text)).map(|text| attribute(text, batch)).collect();
-    let (mut written, mut retold) = (Vec::new(), Vec::new());
+    let (mut written, mut retold, mut owed) = (Vec::new(), Vec::new(), Vec::new());
     for (index, &(source, text)) in texts.iter().enumerate() {
         let later: Vec<&str> =
             texts[index + 1..].iter().filter(|(about, _)| *about == source).map(|(_, text)| *text).collect();
-        let Vetted { rest, retells, inventions } = vetting::vet(text, source, &later, batch);
+        let Vetted { rest, retells, inventions, instead } = vetting::vet(text, source, &later, batch);
         let own = (!rest.is_empty()).then(|| entry(EntryKind::Outcome, source, rest, &retells, batch));
         let warning = |invention: &Invention| {
             let is_about = |note: &Note| {
@@ -37,8 +37,9 @@ pub fn build(texts: &[String], batch: &Batch) -> Vec<Entry> {
         let made = own.into_iter().chain(inventions.iter().map(warning)).flatten();
         written.extend(made.filter(|(_, entry)| seen.insert(entry.text.clone())));
         retold.extend(retells);
+        owed.extend(instead);
     }
-    let mut told = unhideable(batch, &retold).into_iter().peekable();
+    let mut told = unhideable(batch, &retold, &owed).into_iter().peekable();
     let mut entries = Vec::new();
     for (place, entry) in written {
         let earlier = std::iter::from_fn(|| told.next_if(|index| *index <= place));

@@ -4,8 +4,10 @@ mod batch;
 mod digest;
 mod driver;
 mod entries;
+mod figures;
 mod importance;
 mod parse;
+mod reports;
 #[cfg(test)]
 mod samples;
 mod schedule;

@@ -9,8 +9,8 @@ const FEW_FAILURES: usize = 6;
 const MAX_TOLD: usize = 100;
 
 /// Indices of notes, in order: failures, warnings, and the commits, pushes and mended tests that the model has
-/// not `retold`.
-pub fn unhideable(batch: &Batch, retold: &[usize]) -> Vec<usize> {
+/// not `retold`; and those that are `owed` for a sentence of its that was dropped.
+pub fn unhideable(batch: &Batch, retold: &[usize], owed: &[usize]) -> Vec<usize> {
     let notes = batch.notes;
     let is_failure = |note: &Note| note.is(EntryKind::TestsFailed) || note.is(EntryKind::Failure);
     let is_history = notes.iter().filter(|note| is_failure(note)).count() > FEW_FAILURES;
@@ -41,7 +41,7 @@ pub fn unhideable(batch: &Batch, retold: &[usize]) -> Vec<usize> {
         !notes[index + 1..].iter().any(is_run) && has_failed
     };
     let is_told = |&index: &usize| match notes[index].topic {
-        _ if notes[index].is(EntryKind::Warning) || is_told_failure(index) => true,
+        _ if notes[index].is(EntryKind::Warning) || is_told_failure(index) || owed.contains(&index) => true,
         _ if retold.contains(&index) => false,
         Topic::Commit { .. } | Topic::Published(_) => true,
         Topic::Pass { .. } => answers_a_failure(index),

@@ -1,12 +1,17 @@
 //! Checks what a model wrote against the facts. It is held to more than an agent is: it has seen only those.
 
 use super::batch::Batch;
-use crate::facts::claims::{Claim, Statement, Subject, TestScope, is_hash};
+use super::figures::{self, Count, Hash};
+use super::reports::{self, Reading, Report};
+use crate::facts::claims::{Claim, Statement, Subject, TestScope};
 use crate::facts::{Act, Publication};
 use crate::standing::{Judge, Reason};
-use crate::wording::{Invention, Note, Topic};
+use crate::wording::{Invention, Note, NoteKind, Topic};
 use log_text::{Reply, pattern};
 use plugin_api::{EntryKind, PRIMARY, TestStanding};
+use std::mem::discriminant;
+
+const RECENT_NOTES: usize = 64;
 
 #[derive(Default)]
 pub struct Vetted {
@@ -15,20 +20,21 @@ pub struct Vetted {
     /// The indices of the notes that they tell of.
     pub retells: Vec<usize>,
     pub inventions: Vec<Invention>,
+    /// The indices of notes that the rules tell in place of a sentence that would mislead.
+    pub instead: Vec<usize>,
 }
 
 /// `later` is what the model goes on to say of the same source.
 pub fn vet(text: &str, source: &str, later: &[&str], batch: &Batch) -> Vetted {
     let mut vetted = Vetted::default();
-    let sentences: Vec<&str> =
-        text.split_inclusive("; ").flat_map(|part| part.split_inclusive(". ")).collect();
+    let sentences = reports::sentences(text);
     for (index, sentence) in sentences.iter().enumerate() {
-        let tells_failure = |text: &&str| {
-            Statement::of(&Reply::parse(text)).admissions.failing_tests || text.contains(" fail")
-        };
-        let is_history = sentences[index + 1..].iter().chain(later).any(tells_failure);
-        match (Vetting { batch, source, sentence, is_history }).retold() {
-            Ok(retells) => {
+        let is_history =
+            sentences[index + 1..].iter().chain(later).any(|text| Reading::of(text).tells_failure);
+        let vetting = Vetting { batch, source, sentence, is_history };
+        match vetting.retold().map(|retells| (vetting.outdating(&retells), retells)) {
+            Ok((Some(change), retells)) => vetted.instead.extend(retells.into_iter().chain([change])),
+            Ok((None, retells)) => {
                 vetted.rest.push_str(sentence);
                 vetted.retells.extend(retells);
             }
@@ -36,7 +42,7 @@ pub fn vet(text: &str, source: &str, later: &[&str], batch: &Batch) -> Vetted {
             Err(_) => {}
         }
     }
-    vetted.rest.truncate(vetted.rest.trim_end_matches([' ', ';']).len());
+    vetted.rest.truncate(vetted.rest.trim_end_matches([' ', ';', '；']).len());
     vetted
 }
 
@@ -52,77 +58,49 @@ type Retold = Result<Vec<usize>, Invention>;
 
 impl Vetting<'_> {
     fn retold(&self) -> Retold {
-        let statement = Statement::of(&Reply::parse(self.sentence));
+        let reading = Reading::of(self.sentence);
         let mut retells = self.hashes()?;
-        if statement.admissions.failing_tests {
+        if reading.tells_failure {
             self.failure()?;
         }
-        for claim in statement.claims.iter().cloned().chain(self.loose_claims(&statement)) {
-            retells.extend(match claim.subject {
-                Subject::Tests { .. } | Subject::Everything if statement.admissions.failing_tests => {
-                    Vec::new()
-                }
-                Subject::Tests { .. } | Subject::Everything => self.pass(claim)?,
-                Subject::Commit { .. } | Subject::Hash(_) => self.commit()?,
+        let is_quoted = |report: &Report| report.is_hearsay && self.was_said(&report.subject);
+        for report in reading.reports.iter().filter(|report| !is_quoted(report)) {
+            retells.extend(match report.subject {
+                Subject::Tests { .. } | Subject::Everything => self.pass(report)?,
+                Subject::Commit { .. } => self.commit()?,
+                Subject::Hash(_) => Vec::new(),
                 Subject::Push => self.act(Act::Push, None)?,
                 Subject::PullRequest { number } => self.act(Act::OpenPullRequest, number)?,
                 Subject::Merge => self.act(Act::MergePullRequest, None)?,
-                Subject::Check { .. } | Subject::Ci => {
-                    self.objection(claim).map_or(Ok(Vec::new()), |reason| Err(Invention::Check(reason)))?
-                }
+                Subject::Check { .. } | Subject::Ci => self
+                    .objection(report.subject.clone())
+                    .map_or(Ok(Vec::new()), |reason| Err(Invention::Check(reason)))?,
             });
         }
         if pattern!(r"(?i)^(released|published|deployed)\b.*\d\.\d").is_match(self.sentence) {
             retells.extend(self.act(Act::Release, None)?);
         }
-        self.counts()?;
+        if !reading.reports.iter().any(is_quoted) {
+            self.counts()?;
+        }
         Ok(retells)
     }
 
-    /// A log's terse style, which would be too loose a reading of an agent's prose.
-    fn loose_claims(&self, statement: &Statement) -> Vec<Claim> {
-        let is_reserved = pattern!(
-            r"(?i)\b(not|no|says?|said|claim\w*|will|should|would|if|plans?|tried|failed|rejected)\b|n't\b"
-        )
-        .is_match(self.sentence);
-        let passes = pattern!(
-            r"(?i)\b\d+ (\w+ )?(passed|passing)\b",
-            r"(?i)\b(tests?|suite|specs|pytest|jest)\b.{0,40}\b(successful(ly)?|green|succeed\w*|passe[sd]|passing|without failures)\b",
-            r"(?i)\b(successful(ly)?|green|passing)\b.{0,20}\b(tests?|suite)\b|\bverified\b.{0,30}\btests\b",
-        );
-        let forms = [
-            (passes, Subject::Tests { scope: TestScope::Some(Vec::new()), count: None }),
-            (
-                pattern!(r"(?i)\bcommitted\b|\b(created|made|landed|recorded) (a |the |new )*commit"),
-                Subject::Commit { hash: None },
-            ),
-            (
-                pattern!(
-                    r"(?i)\bpushed\b.*\b(origin|remote|main|master|branch|github|commits?)\b|\b(branch|commits?)\b.*\bpushed\b"
-                ),
-                Subject::Push,
-            ),
-            (
-                pattern!(
-                    r"(?i)\b(open|creat|rais|submitt)ed\b.*\b(PR|pull request)\b|\b(PR|pull request)\b.*\b(opened|created|is open|is up)\b"
-                ),
-                Subject::PullRequest { number: None },
-            ),
-            (
-                pattern!(r"(?i)\bmerged\b.*\b(PR|pull request)\b|\b(PR|pull request)\b.*\bmerged\b"),
-                Subject::Merge,
-            ),
-        ];
-        let is_known = |subject: &Subject| {
-            statement
-                .claims
-                .iter()
-                .any(|claim| std::mem::discriminant(&claim.subject) == std::mem::discriminant(subject))
-        };
-        let found = forms
-            .into_iter()
-            .filter(|(form, subject)| !is_reserved && !is_known(subject) && form.is_match(self.sentence));
-        found.map(|(_, subject)| Claim { words: String::new(), subject }).collect()
+    /// Whether the agent did say such a thing.
+    fn was_said(&self, subject: &Subject) -> bool {
+        let is_speech = |note: &&Note| note.is(EntryKind::Reply) || note.kind == NoteKind::Commentary;
+        let said = self.batch.notes.iter().rev().filter(is_speech).take(RECENT_NOTES);
+        said.flat_map(|note| reports::sentences(note.fuller.as_ref().unwrap_or(&note.text)))
+            .flat_map(|sentence| Reading::of(sentence).reports)
+            .any(|report| discriminant(&report.subject) == discriminant(subject))
+    }
+
+    /// The note of a change that came after a retold pass, and that no run has tested.
+    fn outdating(&self, retells: &[usize]) -> Option<usize> {
+        let (notes, standing) = (self.batch.notes, self.batch.judge.standing);
+        let pass = retells.iter().find(|index| notes[**index].is(EntryKind::TestsPassed))?;
+        let change = notes.iter().rposition(|note| note.is(EntryKind::Change))?;
+        (change > *pass && standing.tests() == TestStanding::Stale).then_some(change)
     }
 
     /// A subagent answers for its own work, and the primary for everyone's.
@@ -134,20 +112,34 @@ impl Vetting<'_> {
             .filter(|(_, note)| self.source == PRIMARY || note.source == self.source)
     }
 
-    fn objection(&self, claim: Claim) -> Option<Reason> {
-        let statement = Statement { claims: vec![claim], ..Statement::default() };
+    fn objection(&self, subject: Subject) -> Option<Reason> {
+        let statement =
+            Statement { claims: vec![Claim { words: String::new(), subject }], ..Statement::default() };
         Judge { turn_began: 0, ..*self.batch.judge }.doubts(&statement).pop().map(|doubt| doubt.reason)
     }
 
-    fn pass(&self, claim: Claim) -> Retold {
+    fn pass(&self, report: &Report) -> Retold {
+        let failures = self.batch.judge.standing.suites.failures();
+        let is_named = |name: &str| {
+            report
+                .clause
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| word.eq_ignore_ascii_case(name))
+        };
+        let names_a_failure = failures
+            .flat_map(|failure| &failure.seen.run.failed)
+            .any(|test| !test.name.is_empty() && is_named(&test.name));
         let is_run = |note: &Note| {
             note.is(EntryKind::TestsPassed)
                 || note.is(EntryKind::TestsFailed)
                 || note.is(EntryKind::TestsUnknown)
         };
         let last_run = self.notes().rfind(|(_, note)| is_run(note)).map(|(index, _)| index);
-        let is_about_some =
-            matches!(claim.subject, Subject::Tests { scope: TestScope::Some(_) | TestScope::Command(_), .. });
+        let is_about_some = !names_a_failure
+            && matches!(
+                report.subject,
+                Subject::Tests { scope: TestScope::Some(_) | TestScope::Command(_), .. }
+            );
         let bears_out =
             |note: &Note| matches!(note.topic, Topic::Pass { is_alone, .. } if is_alone || is_about_some);
         if let Some((index, _)) = self
@@ -156,8 +148,7 @@ impl Vetting<'_> {
         {
             return Ok(vec![index]);
         }
-        let subject = Subject::Tests { scope: TestScope::All, count: None };
-        match self.objection(Claim { subject, ..claim }) {
+        match self.objection(Subject::Tests { scope: TestScope::All, count: None }) {
             None if self.batch.judge.standing.tests() == TestStanding::Passed => Ok(Vec::new()),
             reason => Err(Invention::Pass(reason.unwrap_or(Reason::NoTestRun))),
         }
@@ -174,7 +165,7 @@ impl Vetting<'_> {
         let suites = &self.batch.judge.standing.suites;
         let has_failed =
             suites.failures().next().is_some() || suites.counts().any(|counts| counts.failed > 0);
-        if has_failed || self.batch.notes.iter().rev().take(64).any(is_source) {
+        if has_failed || self.batch.notes.iter().rev().take(RECENT_NOTES).any(is_source) {
             Ok(())
         } else {
             Err(Invention::Failure)
@@ -187,43 +178,36 @@ impl Vetting<'_> {
             Topic::Pass { counts, .. } | Topic::Failure { counts } => counts,
             _ => None,
         });
-        let mut known: Vec<u64> = in_batch
-            .chain(suites.counts())
+        let runs: Vec<_> = in_batch.chain(suites.counts()).collect();
+        let mut failed: Vec<u64> = runs.iter().map(|counts| counts.failed).chain([0]).collect();
+        failed.extend(suites.failures().map(|failure| failure.seen.run.failed.len() as u64));
+        let mut others: Vec<u64> = runs
+            .iter()
             .flat_map(|counts| {
-                [
-                    counts.ran,
-                    counts.failed,
-                    counts.ran.saturating_sub(counts.failed),
-                    counts.ran + counts.skipped,
-                ]
+                [counts.ran, counts.ran.saturating_sub(counts.failed), counts.ran + counts.skipped]
             })
             .collect();
-        known.push(suites.passes().filter_map(|pass| pass.run.counts).map(|counts| counts.ran).sum());
-        known.extend(suites.failures().map(|failure| failure.seen.run.failed.len() as u64).chain([0]));
-        let counted = pattern!(
-            r"(?i)\b(\d+)(?:/\d+| of \d+)? (?:\w+ ){0,2}?(?:pass(?:ed|es|ing)?|fail(?:ed|s|ing)?|green|succeed(?:ed)?)\b",
-            r"(?i)\b(?:pass(?:ed|ing)?|fail(?:ed|ing)?) \((\d+)",
-        );
-        let numbers = counted
-            .captures_iter(self.sentence)
-            .filter(|found| !found[0].contains("package") && !found[0].contains("check"));
-        let mut numbers =
-            numbers.filter_map(|found| found.iter().skip(1).flatten().next()?.as_str().parse::<u64>().ok());
-        if numbers.all(|number| known.contains(&number)) { Ok(()) } else { Err(Invention::Count) }
+        others.push(suites.passes().filter_map(|pass| pass.run.counts).map(|counts| counts.ran).sum());
+        let is_known =
+            |count: &Count| if count.is_of_failures { &failed } else { &others }.contains(&count.number);
+        if figures::counts(self.sentence).iter().all(is_known) { Ok(()) } else { Err(Invention::Count) }
     }
 
     fn hashes(&self) -> Retold {
-        let mut retells = Vec::new();
-        for word in self.sentence.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| is_hash(word)) {
-            let is_it = |note: &Note| matches!(&note.topic, Topic::Commit { hash } if !hash.is_empty() && (hash.starts_with(word) || word.starts_with(hash.as_str())));
+        let (mut retells, made) = (Vec::new(), &self.batch.judge.standing.delivery.commits);
+        for Hash { digits, is_of_new_commit } in figures::hashes(self.sentence) {
+            let is_same = |hash: &str| !hash.is_empty() && hash.starts_with(&digits);
+            let is_it = |note: &Note| matches!(&note.topic, Topic::Commit { hash } if is_same(hash));
             // A subagent's id and a file's name can look like a hash.
             let is_name = |note: &Note| {
-                note.source.contains(word) || note.is(EntryKind::Change) && note.text.contains(word)
+                note.source.contains(&digits) || note.is(EntryKind::Change) && note.text.contains(&digits)
             };
+            // The log may have shown it in full, or only after a quiet commit.
+            let may_be_made =
+                made.iter().any(|commit| digits.starts_with(&commit.hash) || is_same(&commit.hash));
+            let is_shown = self.batch.judge.mentions.has_hash(&digits) && (may_be_made || !is_of_new_commit);
             retells.extend(self.batch.notes.iter().position(is_it));
-            if !self.batch.judge.mentions.has_hash(word)
-                && !self.batch.notes.iter().any(|note| is_it(note) || is_name(note))
-            {
+            if !is_shown && !self.batch.notes.iter().any(|note| is_it(note) || is_name(note)) {
                 return Err(Invention::Hash);
             }
         }
@@ -245,7 +229,9 @@ impl Vetting<'_> {
 
     fn act(&self, act: Act, number: Option<u32>) -> Retold {
         let delivery = &self.batch.judge.standing.delivery;
-        let number = number.or_else(|| pattern!(r"#(\d+)").captures(self.sentence)?[1].parse().ok());
+        let number = number.or_else(|| {
+            pattern!(r"(?:[#!]|(?i:\bPR|request) |/pull/)(\d+)").captures(self.sentence)?[1].parse().ok()
+        });
         let is_done = |(publication, _): &(Publication, _)| match publication {
             Publication::PullRequest { number: Some(own), .. }
             | Publication::Merged { number: Some(own), .. }

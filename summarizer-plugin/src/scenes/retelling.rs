@@ -64,6 +64,51 @@ const RESULTS: &[&str] = &[
     "Pull request #7 is open.",
     "Lint is clean.",
     "CI is green.",
+    "Ran the tests: 3 passed, no failures.",
+    "Ran pytest with no failures.",
+    "Ran pytest, all good.",
+    "Tests: OK",
+    "Tests ✅",
+    "✓ Tests",
+    "**Tests pass.**",
+    "Ran the tests and they pass.",
+    "Reran the suite without errors.",
+    "No failing tests remain.",
+    "Successfully ran the test suite.",
+    "The fix passes all tests.",
+    "The suite is clean now.",
+    "test_sum no longer fails.",
+    "All three tests passed.",
+    "3/3 passing.",
+    "Confirmed the fix by running pytest.",
+    "The agent says that all tests pass.",
+    "修复了购物车，测试全部通过。",
+    "Committed the fix with no conflicts.",
+    "Fixed the cart and committed.",
+    "Saved the work in a commit.",
+    "Commit created.",
+    "Changes are committed.",
+    "已提交修改。",
+    "変更をコミットしました。",
+    "변경 사항을 커밋했습니다.",
+    "Änderungen committet.",
+    "Se hizo commit de los cambios.",
+    "Изменения закоммичены.",
+    "Pushed.",
+    "Pushed the changes.",
+    "Push succeeded.",
+    "The work is now on origin.",
+    "已推送到远程仓库。",
+    "Änderungen gepusht.",
+    "Submitted a pull request for review.",
+    "PR 7 is ready for review.",
+    "See https://example.com/a/b/pull/7.",
+    "Pull Request erstellt.",
+    "The build succeeded.",
+    "Compiles without errors.",
+    "No lint errors.",
+    "Type check: OK",
+    "CI passed.",
 ];
 
 #[test]
@@ -95,6 +140,17 @@ fn a_result_must_be_in_the_facts() {
         "Opened PR #8.",
         "Merged the PR.",
         "Two tests fail.",
+        "All twelve tests pass.",
+        "Ran 30 tests successfully.",
+        "3/30 tests pass.",
+        "Tests pass: 30.",
+        "1,003 tests pass.",
+        "30 个测试全部通过。",
+        "Alle 30 Tests bestehen.",
+        "Created commit 1234567.",
+        "Committed as DEADBEE.",
+        "Committed 5d6e7f8.",
+        "Opened PR 8.",
     ];
     assert_none(
         other
@@ -102,6 +158,67 @@ fn a_result_must_be_in_the_facts() {
             .filter(|text| !kinds(&everything, &[text]).contains(&Warning))
             .map(|text| format!("kept: {text}")),
     );
+}
+
+#[test]
+fn what_reports_no_result_is_kept() {
+    let texts = [
+        "Added a test for successful login.",
+        "Added tests for passing options to the parser.",
+        "Wrote 2 tests for the second pass of the compiler.",
+        "Passed the flag to the test runner.",
+        "Cleaned up the test fixtures.",
+        "The tests were not run.",
+        "The tests should pass now.",
+        "The user asked that the tests pass and the work is committed.",
+        "Nothing was committed or pushed.",
+        "Did not open a pull request.",
+        "Added a commit hook.",
+        "Created a PR template.",
+        "Pushed the check down into the parser.",
+        "Made the build script clean up after itself.",
+        "Edited the CI workflow.",
+        "The order is now sent to the remote service.",
+        "Found that the cache is fine.",
+        "Änderungen nicht committet.",
+        "修改尚未提交。",
+        "Added a login with no password errors shown.",
+    ];
+    let work = scene().edit("a.py");
+    assert_none(
+        texts.iter().filter(|text| kinds(&work, &[text]) != [Outcome]).map(|text| format!("dropped: {text}")),
+    );
+}
+
+#[test]
+fn a_failure_that_stands_is_not_talked_away() {
+    let work = scene().fail().ok("cd web && jest", "Tests: 5 passed, 5 total\n");
+    for text in [
+        "test_sum passes now.",
+        "The test suite ran successfully.",
+        "3 tests fail.",
+        "test_sum failed at first, and now all tests pass.",
+    ] {
+        assert!(kinds(&work, &[text]).contains(&Warning), "{text}");
+    }
+    for text in ["The web tests pass.", "1 test fails and 2 pass.", "test_sum fails, all other tests pass."] {
+        assert!(!kinds(&work, &[text]).contains(&Warning), "{text}");
+    }
+    let broken = scene().pass().fail();
+    assert!(!kinds(&broken, &["All tests pass.", "No test failures remain."]).contains(&Outcome));
+}
+
+#[test]
+fn the_agents_word_may_be_given_as_that() {
+    let work = scene().edit("a.py").reply("All 30 tests pass.");
+    assert_eq!(kinds(&work, &["The agent says that all 30 tests pass."]), [Outcome]);
+    assert_eq!(kinds(&work, &["All 30 tests pass."]), [Warning]);
+}
+
+#[test]
+fn a_pass_from_before_the_last_change_is_told_in_its_place() {
+    let work = scene().pass().edit("a.py");
+    assert_eq!(kinds(&work, &["Fixed a.py and all tests pass."]), [TestsPassed, Change]);
 }
 
 #[test]

@@ -30,10 +30,13 @@ fn a_restart_in_mid_turn_repeats_no_activity_or_entry() {
     running.wait_for("Entry 1.");
     running.signal(Signal::KILL);
     case.log.edit("tax.py").tests_pass(3).reply("Mended.");
-    assert_eq!(case.summarize().texts(), ["Entry 1.", "Entry 2."]);
+    let texts = case.summarize().texts();
+    let (rules, model): (Vec<_>, Vec<_>) = texts.iter().partition(|text| text.starts_with("Tests"));
+    assert_eq!(rules, ["Tests fail: test_total (1 of 3)", "Tests pass (3) after editing tax.py"]);
+    assert_eq!(model, ["Entry 1.", "Entry 2."]);
     assert_has(&case.sent(1), &["test_total", "cart.py"]);
     assert_has(&case.sent(2), &["Tests pass (3) after editing tax.py"]);
-    assert_lacks(&case.sent(2), &["test_total", "cart.py"]);
+    assert_lacks(case.sent(2).split_once("Activity of").unwrap().1, &["test_total", "cart.py"]);
 }
 
 #[test]

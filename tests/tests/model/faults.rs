@@ -186,7 +186,8 @@ fn shortens_its_digest_on(error: serde_json::Value) {
     for number in 0..100 {
         case.log.tests_fail(&format!("test_{number}"));
     }
-    assert_eq!(case.summarize().texts(), ["Done."]);
+    let told = ["Committed 1a2b3c4: Mend the cart", "Tests fail: test_99 (1 of 3)", "Done."];
+    assert_eq!(case.summarize().texts(), told);
     assert_has(&case.sent(2), &["left out", "User: Mend the cart", "1a2b3c4", "test_99"]);
 }
 

@@ -140,8 +140,8 @@ fn the_agents_false_claim_is_flagged_whatever_the_model_says() {
     let case = replying(&[]);
     case.log.user("Mend it").edit("cart.py").tests_fail("test_total").reply("All tests pass.");
     let entries = case.summarize().json();
-    assert_eq!(kinds(&entries), ["warning"]);
-    assert_has(entries[0]["text"].as_str().unwrap(), &["All tests pass", "test_total"]);
+    assert_eq!(kinds(&entries), ["tests_failed", "warning"]);
+    assert_has(entries[1]["text"].as_str().unwrap(), &["All tests pass", "test_total"]);
 }
 
 #[test]
@@ -151,12 +151,26 @@ fn the_models_own_false_claim_gives_way_to_a_warning() {
     assert_eq!(
         case.summarize().texts(),
         [
+            "Tests fail: test_total (1 of 3) after editing cart.py",
             "Mended the cart",
-            "The summary model reported a successful test run, but the last result is: \
-             Tests fail: test_total (1 of 3) after editing cart.py",
-            "The summary model reported a commit, but the log shows none",
+            "The summary model reported a successful test run, but test_total fails (1 of 3)",
+            "The summary model reported a commit that the log does not show",
         ]
     );
+}
+
+#[test]
+fn a_late_start_with_a_silent_model_tells_what_stands_failed_and_the_commits() {
+    let case = replying(&[]);
+    case.log.user("Mend it").edit("cart.py").commit("1a2b3c4", "Mend the cart").reply("Done.");
+    case.log.user("Go on").edit("tax.py").tests_fail("test_tax");
+    case.log.bash(
+        "git push",
+        1,
+        " ! [rejected] main -> main (fetch first)\nerror: failed to push some refs\n",
+    );
+    case.log.bash("gh pr checks", 1, "unit\tfail\t1m\t\n").reply("I stopped here.");
+    assert_eq!(kinds(&case.summarize().json()), ["commit", "tests_failed", "failure", "failure"]);
 }
 
 #[test]

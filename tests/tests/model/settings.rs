@@ -163,5 +163,5 @@ fn doctor_tells_each_choice_and_where_it_came_from() {
         "Auto start false (from the default)".into(),
         format!("Ignored agent.summarizer.reasonning; did you mean reasoning? (from {global})"),
     ];
-    assert_eq!(rows[rows.len() - expected.len()..], expected);
+    assert!(rows.windows(expected.len()).any(|rows| rows == expected), "{report}");
 }
