@@ -54,7 +54,8 @@ impl Goals {
     /// `reply` is what the agent said last, which the prompt may merely answer.
     pub fn hear(&mut self, prompt: &Event, reply: &str) {
         let request = request::of(&prompt.text);
-        let is_request = substance::is_request(&request, reply);
+        // Output that is pasted without a word reports on the work.
+        let is_request = !request::is_terminal_output(&request) && substance::is_request(&request, reply);
         let stands_in = !request.is_empty() && self.current.as_ref().is_none_or(|goal| !goal.is_request);
         let replaced = (is_request || stands_in).then(|| {
             let (time_ms, location) = (prompt.time_ms, prompt.location.clone());
@@ -99,7 +100,10 @@ mod tests {
     #[test]
     fn a_follow_up_is_the_goal_only_while_there_is_no_request() {
         assert_eq!(text(&goals(&["hi", "/review"])), "/review");
-        assert_eq!(text(&goals(&["hi", "Fix the cart", "/review", "commit"])), "Fix the cart");
+        assert_eq!(
+            text(&goals(&["hi", "Fix the cart", "/review", "$ make cart\nerror 2", "commit"])),
+            "Fix the cart"
+        );
     }
 
     #[test]

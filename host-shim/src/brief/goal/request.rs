@@ -21,13 +21,29 @@ pub(super) fn of(prompt: &str) -> String {
     let words: Vec<&str> = lines.iter().map(|line| heading(line).unwrap_or(line)).collect();
     let whole = if words.is_empty() { prompt.to_owned() } else { words.join("\n") };
     let is_question = |line: &str| line.len() <= SHORT_BYTES && line.ends_with(['?', '？']);
+    let is_sentence = |line: &str| {
+        line.len() <= SHORT_BYTES && line.chars().all(|c| c.is_alphabetic() || " ,.'’!?".contains(c))
+    };
+    let stands_apart = |line: &str| {
+        prompt.lines().rev().nth(1).is_some_and(|above| above.trim().is_empty()) && prompt.ends_with(line)
+    };
+    let asks_about_output =
+        |line| is_terminal_output(prompt) && (is_question(line) || is_sentence(line) && stands_apart(line));
     match words[..] {
         // A paste, and then what they want to know about it.
-        [first, .., last] if whole.len() > TYPED_BYTES && is_question(last) && !is_question(first) => {
+        [first, .., last]
+            if asks_about_output(last)
+                || whole.len() > TYPED_BYTES && is_question(last) && !is_question(first) =>
+        {
             format!("{last}\n{}", head(&whole[..whole.len() - last.len()], REQUEST_BYTES))
         }
         _ => head(&whole, REQUEST_BYTES).into(),
     }
+}
+
+/// Whether it begins with a shell's prompt.
+pub(super) fn is_terminal_output(text: &str) -> bool {
+    ["$ ", "% ", "❯ ", "➜ "].iter().any(|prompt| text.starts_with(prompt))
 }
 
 /// The lines that are neither code, quotation, rule nor attachment.
@@ -84,6 +100,8 @@ mod tests {
             ("> All tests pass\n\nNo, the cart test fails", "No, the cart test fails"),
             ("[Image #1] [Image #2] Align the logo", "Align the logo"),
             (&format!("{trace}Why does checkout crash?"), "Why does checkout crash?\nat checkout"),
+            ("$ make\nerror: no rule\n\nMend the build, please", "Mend the build, please\n$ make"),
+            ("❯ make\nConnection reset by peer", "❯ make"),
             ("```\nonly code\n```", "```\nonly code"),
         ] {
             assert!(of(prompt).starts_with(start), "{:?}", of(prompt));
