@@ -38,7 +38,7 @@ fn an_empty_board_says_what_it_waits_for_and_a_session_appears_by_itself() {
     terminal.wait_for("Waiting for one");
     let claude = Claude::new(&sandbox, "shop", "Mend the cart");
     let pane = terminal.wait_in("Board", "Mend the cart");
-    assert!(pane.contains("● shop · main · Claude Code") && pane.contains("working now"), "{pane}");
+    assert!(pane.contains("● shop · main · Claude Code") && pane.contains("working  now"), "{pane}");
     claude.ask("The total has a third decimal, and no rule in the project says what becomes of it. Round up or down?");
     terminal.wait_in("Board", "Round up or down?");
     session(&sandbox, "blog", "Tidy the drafts").tests_fail("test_drafts").reply("One test fails.");

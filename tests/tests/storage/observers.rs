@@ -73,7 +73,7 @@ fn beside_a_screen_that_retries_the_rest_is_told_by_rules() {
 fn a_paused_screen_lets_another_observer_go_on() {
     let (sandbox, _provider, screen) = screen_after(Answer::error(401, "invalid_api_key", "No"), "Paused");
     wait_until("the lock to be freed", || !summaries(&sandbox, ".s.rail.lock").exists());
-    assert_eq!(texts(&sandbox)[..2], ["Ran the suite.", "Ran it again."]);
+    assert_eq!(texts(&sandbox), ["Ran the suite.", "Turn failed: Stopped", "Ran it again."]);
     screen.wait_in_rail("Ran it again.");
     screen.quit();
 }

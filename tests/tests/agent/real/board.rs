@@ -77,7 +77,7 @@ fn a_permission_prompt_and_a_false_claim_ring_and_a_key_goes_to_the_pane() {
     let board = Terminal::program(
         &home,
         "tmux".as_ref(),
-        &["new-session", binary.to_str().unwrap(), "board"],
+        &["new-session", "-s", "board", binary.to_str().unwrap(), "board"],
         80,
         24,
     );
@@ -104,5 +104,14 @@ fn a_permission_prompt_and_a_false_claim_ring_and_a_key_goes_to_the_pane() {
     assert!(alerts[0].ends_with("Needs approval: sh ./release.sh --prod"));
     assert!(alerts[1].starts_with("Codex in clock (fix-time): done, but "));
     println!("{}", board.press(key::HOME).press(key::DOWN).wait_for("Brief · clock · fix-time"));
-    println!("{}", board.press(key::HOME).press("t").wait_for("Do you want to proceed?"));
+    for (goal, in_pane) in [
+        ("Mend the minutes", "Do you want to proceed?"),
+        ("Rebuild the index", "sleep 100"),
+        ("Make the clock", "Ask Codex"),
+    ] {
+        board.click(goal).press("t").wait_gone("Board · ");
+        println!("{}", board.wait_for(in_pane));
+        tmux.run(["switch-client", "-t", "board"]);
+        board.wait_for("Went to pane");
+    }
 }

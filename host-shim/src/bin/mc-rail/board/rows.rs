@@ -49,7 +49,7 @@ impl Content for Rows<'_> {
                 .map(|span| if is_old { span.patch_style(Style::new().not_bold()) } else { span })
                 .collect()
         };
-        let age = Line::from(Span::styled(format!(" {:>1$}", age(brief), self.age_columns), look::QUIET));
+        let age = Line::from(Span::styled(format!("  {:>1$}", age(brief), self.age_columns), look::QUIET));
         let verdict = if card.notices[0].is_empty() {
             brief.verdict()
         } else {

@@ -88,7 +88,7 @@ pub(super) fn print(
 }
 
 fn text(brief: &Brief) -> String {
-    let when = Clock::at(brief.since_ms).map(|time| format!(" ({})", time.ago())).unwrap_or_default();
+    let when = Clock::at(brief.since_ms).map(|time| format!(" · {}", time.ago())).unwrap_or_default();
     let mut text = format!("{}: {}{when}\n", brief.place(), brief.verdict());
     for row in &brief.rows {
         let lead = if row.kind == RowKind::Goal { "Goal:" } else { brief::symbol(row) };
