@@ -294,3 +294,15 @@ fn a_structured_answer_is_the_reply() {
     ]);
     assert_eq!(lines.last().unwrap(), r#"TurnEnded Succeeded {"findings":[]}"#);
 }
+
+#[test]
+fn the_start_of_a_stop_hook_ends_a_turn_once() {
+    let hook =
+        |event: &str| json!({"type": "progress", "data": {"type": "hook_progress", "hookEvent": event}});
+    let mut records = vec![user("Work"), says("Done.", None), hook("PreToolUse")];
+    assert!(told(&records).iter().all(|line| !line.starts_with("TurnEnded")));
+    for next in [hook("Stop"), hook("Stop"), json!({"type": "system", "subtype": "stop_hook_summary"})] {
+        records.push(next);
+        assert_eq!(told(&records).iter().filter(|line| *line == "TurnEnded Succeeded Done.").count(), 1);
+    }
+}

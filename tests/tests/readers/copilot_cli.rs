@@ -61,3 +61,25 @@ fn turns_end_by_a_cancel_or_an_error_and_a_compaction_retells_nothing() {
     let lines = told("copilot-cli/1.0.102/compaction");
     assert_eq!((&*lines[5], lines.len()), ("Compacted", 11));
 }
+
+#[test]
+fn an_exit_in_mid_turn_is_known_from_its_log() {
+    let sandbox = recorded::home("copilot-cli/1.0.102/permission");
+    let log = recorded::listed(&sandbox);
+    let state = || sandbox.run(&["sessions", "--all", "--format", "json"]).json()[0]["state"].clone();
+    append(&log, &[json!({"type": "session.shutdown", "data": {}})]);
+    assert_eq!(state(), "gone");
+    append(&log, &[json!({"type": "session.resume", "data": {}})]);
+    assert_eq!(state(), "cancelled");
+}
+
+#[test]
+fn a_session_that_is_open_stays_on_the_board_however_long_it_waits() {
+    let sandbox = recorded::home("copilot-cli/1.0.102/permission");
+    let log = recorded::listed(&sandbox);
+    std::fs::File::open(&log).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let board = || sandbox.run(&["board", "--format", "json"]).json();
+    assert!(board().is_empty());
+    sandbox.write(log.with_file_name(format!("inuse.{}.lock", std::process::id())), "");
+    assert_eq!(board()[0]["state"], "blocked");
+}

@@ -8,6 +8,7 @@ mod following;
 mod gemini_cli;
 mod mission_control;
 mod odd_input;
+mod opencode;
 mod pi;
 mod processes;
 mod properties;

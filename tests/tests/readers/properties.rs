@@ -33,7 +33,10 @@ pub fn following_equals_a_later_pass(
     let parse = |output: &str| output.lines().flat_map(serde_json::from_str).collect::<Vec<Value>>();
     let later = parse(&sandbox.run(&["summarize", id, "--fresh", "--format", "json"]).ok());
     let is_whole = |following: &Running| parse(&following.stdout()).len() >= later.len();
-    wait_for(|| format!("{later:#?} in {}", following.stdout()), || is_whole(&following).then_some(()));
+    wait_for(
+        || format!("{later:#?} in {}{}", following.stdout(), following.stderr()),
+        || is_whole(&following).then_some(()),
+    );
     assert_eq!(parse(&following.terminate().ok()), later, "{id}");
 }
 

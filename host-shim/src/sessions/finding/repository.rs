@@ -2,6 +2,7 @@
 
 use crate::disk;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,6 +15,8 @@ pub struct Repository {
     pub work_tree: PathBuf,
     /// Checked out there now; empty for a detached head.
     pub branch: String,
+    /// When it was checked out, or later.
+    pub checked_out: Option<SystemTime>,
     common_folder: PathBuf,
 }
 
@@ -38,6 +41,7 @@ impl Repository {
             root: root.to_owned(),
             work_tree: work_tree.to_owned(),
             branch: branch.unwrap_or_default().to_owned(),
+            checked_out: own_folder.join("HEAD").metadata().and_then(|head| head.modified()).ok(),
             common_folder: common.clone().unwrap_or(own_folder),
         })
     }

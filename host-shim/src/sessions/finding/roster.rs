@@ -15,6 +15,10 @@ use std::time::{Duration, Instant, SystemTime};
 const MAX_WATCHED_FOLDERS: usize = 4000;
 /// A store changes with every word that any of its sessions gets, so it is asked at most this often.
 const STORE_INTERVAL: Duration = Duration::from_millis(500);
+/// Asking goes through all of its sessions, so the pause is also this many times as long as that took.
+const STORE_REST: u32 = 100;
+/// A lock can go with no change to any file.
+const STORE_RETRY: Duration = Duration::from_secs(5);
 
 /// Only a log that has changed is looked at, and only a new one is read.
 pub struct Roster {
@@ -31,6 +35,7 @@ pub struct Roster {
     sightings: HashMap<String, Sighting>,
     /// Stores that have changed, and when each is to be asked.
     stores_due: HashMap<PathBuf, (Agent, Instant)>,
+    store_interval: Duration,
     notices: BTreeMap<PathBuf, String>,
     has_changed: bool,
 }
@@ -48,6 +53,7 @@ impl Roster {
             logs: HashMap::new(),
             sightings: HashMap::new(),
             stores_due: HashMap::new(),
+            store_interval: STORE_INTERVAL,
             notices: BTreeMap::new(),
             has_changed: false,
         }
@@ -62,7 +68,7 @@ impl Roster {
         for path in &changes.paths {
             match self.log_at(path) {
                 Some((agent, log)) if agent.format().store().is_some() => {
-                    self.stores_due.entry(log).or_insert((agent, Instant::now() + STORE_INTERVAL));
+                    self.ask_within(self.store_interval, agent, log)
                 }
                 Some((agent, log)) => self.look_at(agent, &log, &[]),
                 None => must_walk |= self.is_on_the_way(path),
@@ -72,7 +78,11 @@ impl Roster {
             self.walk(changes.is_unknown);
         }
         let due: Vec<_> = self.stores_due.extract_if(|_, (_, due)| *due <= Instant::now()).collect();
-        due.iter().for_each(|(store, (agent, _))| self.look_at(*agent, store, &[]));
+        for (store, (agent, _)) in due {
+            let start = Instant::now();
+            self.look_at(agent, &store, &[]);
+            self.store_interval = (start.elapsed() * STORE_REST).clamp(STORE_INTERVAL, STORE_RETRY);
+        }
         if let Some(next) = self.stores_due.values().map(|(_, due)| *due).min() {
             self.watch.wake_within(next.saturating_duration_since(Instant::now()));
         }
@@ -94,6 +104,12 @@ impl Roster {
 
     pub(super) fn wake_within(&self, delay: Duration) {
         self.watch.wake_within(delay);
+    }
+
+    fn ask_within(&mut self, delay: Duration, agent: Agent, store: PathBuf) {
+        let latest = Instant::now() + delay;
+        let (_, due) = self.stores_due.entry(store).or_insert((agent, latest));
+        *due = latest.min(*due);
     }
 
     fn agent_of(&self, folder: &Path, holds_logs: bool) -> impl Iterator<Item = Agent> {
@@ -144,6 +160,9 @@ impl Roster {
     fn look_at(&mut self, agent: Agent, log: &Path, running: &[String]) {
         let found = shelves::candidates_in(agent, log, self.since);
         let notice = found.as_ref().err().map(ToString::to_string);
+        if notice.is_some() {
+            self.ask_within(STORE_RETRY, agent, log.to_owned());
+        }
         self.has_changed |= self.notices.remove(log) != notice;
         self.notices.extend(notice.map(|notice| (log.to_owned(), notice)));
         if found.as_ref().is_ok_and(Vec::is_empty) && !log.exists() {

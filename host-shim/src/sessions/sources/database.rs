@@ -66,6 +66,11 @@ impl From<DatabaseError> for io::Error {
     }
 }
 
+pub fn is_open(path: &Path) -> bool {
+    let open = CONNECTIONS.lock().unwrap_or_else(PoisonError::into_inner);
+    open.iter().any(|(known, ..)| known == path)
+}
+
 /// Runs queries, read-only and on one state of the database.
 pub fn read<T>(
     path: &Path,

@@ -64,6 +64,8 @@ pub struct ClaudeCodeReader {
     slash_command: Option<String>,
     /// From a Stop hook's feedback until the agent goes on.
     is_sent_back: bool,
+    /// From then until the record that would have ended the turn, which a summary log may name.
+    has_ended_at_hook: bool,
     is_sidechain: Option<bool>,
     /// Resuming can write earlier records again.
     seen: HashSet<u64>,
@@ -81,10 +83,11 @@ impl Reader for ClaudeCodeReader {
             return Some(BOOKKEEPING.contains(&&*kind).into());
         }
         let is_sidechain = record.get("isSidechain").is_true();
-        if kind == "progress"
-            || *self.is_sidechain.get_or_insert(is_sidechain) != is_sidechain
-            || self.is_repeat(&record)
-        {
+        if kind == "progress" {
+            self.progress(&record, out);
+            return Some(Known::Yes);
+        }
+        if *self.is_sidechain.get_or_insert(is_sidechain) != is_sidechain || self.is_repeat(&record) {
             return Some(Known::Yes);
         }
         out.time_ms = record.get("timestamp").time();
@@ -96,7 +99,7 @@ impl Reader for ClaudeCodeReader {
             ("user", _) => self.user(&record, message.get("content"), source, out),
             ("assistant", _) => self.assistant(&record, &message, out),
             ("system", "stop_hook_summary") => self.stop_hooks_ran(&record, out),
-            ("system", "turn_duration") => self.turn.complete(out),
+            ("system", "turn_duration") => self.end_turn(out),
             ("system", "local_command") => self.slash_command = None,
             ("system", "compact_boundary") => {
                 self.chain.forget();
@@ -238,7 +241,23 @@ impl ClaudeCodeReader {
         if !context.is_empty() && !summary.get("preventedContinuation").is_true() {
             self.send_back(context.join("\n"), out);
         }
-        if self.is_sent_back { out.keep_position() } else { self.turn.complete(out) }
+        if self.is_sent_back { out.keep_position() } else { self.end_turn(out) }
+    }
+
+    /// Older versions give no stop reason, and a log that a Stop hook has copied ends with that hook's start.
+    fn progress(&mut self, record: &Object, out: &mut Output) {
+        if self.turn.has_reply() && record.at(&["data", "hookEvent"]).text() == "Stop" {
+            out.time_ms = record.get("timestamp").time();
+            self.has_ended_at_hook = true;
+            self.turn.complete(out);
+        }
+    }
+
+    fn end_turn(&mut self, out: &mut Output) {
+        self.turn.complete(out);
+        if std::mem::take(&mut self.has_ended_at_hook) {
+            out.keep_position();
+        }
     }
 
     fn assistant(&mut self, record: &Object, message: &Object, out: &mut Output) {

@@ -4,10 +4,9 @@
 use super::approval_note::Note;
 use crate::Folders;
 use crate::disk::Stamp;
+use crate::sessions::agents::kit::folders::tail_of;
 use crate::sessions::json::{Object, lossy};
 use crate::sessions::process::system::{Running, START_SLACK};
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -66,7 +65,7 @@ impl Approvals {
 fn is_unanswered(note: &Note) -> bool {
     let asked_ms =
         note.asked.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64);
-    let Some(tail) = read_tail(&note.log) else { return false };
+    let Some(tail) = tail_of(&note.log, TAIL_BYTES) else { return false };
     let tail = lossy(&tail);
     let mut reaches_back = tail.len() < TAIL_BYTES as usize;
     for (record, [payload]) in tail.lines().rev().filter_map(|line| Object::parse_along(line, ["payload"])) {
@@ -102,15 +101,8 @@ fn asks_nobody(context: &Object) -> bool {
         || !matches!(&*context.get("approvals_reviewer").text(), "" | "user")
 }
 
-fn read_tail(log: &Path) -> Option<Vec<u8>> {
-    let (mut file, mut tail) = (File::open(log).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
-    file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
-    Some(tail)
-}
-
 fn open_escalation(log: &Path) -> Option<SystemTime> {
-    let tail = read_tail(log)?;
+    let tail = tail_of(log, TAIL_BYTES)?;
     let tail = lossy(&tail);
     let (mut asked, mut answered, mut ended_commands) = (None, Vec::new(), 0);
     for (record, [payload]) in tail.lines().rev().filter_map(|line| Object::parse_along(line, ["payload"])) {

@@ -11,6 +11,7 @@ use crate::sessions::json::Object;
 use crate::sessions::process::Probe;
 use std::path::{Path, PathBuf};
 
+const SESSIONS: &str = "session-state";
 /// Each session has a folder, named by its id, with a log of this name.
 const LOG_NAME: &str = "events.jsonl";
 
@@ -23,7 +24,7 @@ impl Format for CopilotCli {
 
     /// Older versions have a log in the place of each folder.
     fn shelves(&self, _: &Folders) -> Vec<Shelf> {
-        let shelves = |home: PathBuf| [0, 1].map(|depth| Shelf { root: home.join("session-state"), depth });
+        let shelves = |home: PathBuf| [0, 1].map(|depth| Shelf { root: home.join(SESSIONS), depth });
         self.home().into_iter().flat_map(shelves).collect()
     }
 
@@ -49,7 +50,11 @@ impl Format for CopilotCli {
     }
 
     fn probe(&self, log: &Log, _: &Path) -> Option<Box<dyn Probe>> {
-        Some(Box::new(in_use::InUse::new(folder_of(&log.path)?)))
+        Some(Box::new(in_use::InUse::new(folder_of(&log.path)?, &log.path)))
+    }
+
+    fn running_ids(&self, _: &Folders) -> Vec<String> {
+        self.home().map(|home| in_use::ids_in_use(&home.join(SESSIONS))).unwrap_or_default()
     }
 
     fn programs(&self) -> &[&str] {

@@ -66,6 +66,10 @@ impl CopilotCliReader {
                 let [directory, branch] =
                     ["cwd", "branch"].map(|key| context.get(key).or(data.get(key)).text());
                 self.workplace.update(&directory, &branch, out);
+                // What was under way at the exit does not go on, unless the record says so.
+                if kind == "session.resume" && turn.is_open() && !data.get("continuePendingWork").is_true() {
+                    turn.abort(Outcome::Cancelled, String::new(), out);
+                }
             }
             "user.message" => match &*data.get("source").text() {
                 source if source.is_empty() || source == "user" || !agent.is_empty() => {

@@ -58,6 +58,7 @@ pub fn started(id: String, tool: &str, tool_kind: ToolKind, arguments: &Object) 
             "path",
             "query",
             "url",
+            "skill",
         ]),
     };
     let command =

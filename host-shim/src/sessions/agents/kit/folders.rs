@@ -3,6 +3,8 @@
 use crate::sessions::agents::format::Log;
 use crate::sessions::json::split;
 use crate::sessions::sources::{self, Step};
+use std::fs::{File, Metadata};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 /// The folder that an environment variable names.
@@ -37,6 +39,16 @@ pub fn opening_records(log: &Path) -> impl Iterator<Item = String> + use<> {
         Some(texts)
     };
     std::iter::from_fn(step).flatten()
+}
+
+/// At most this many of a log's last bytes.
+pub fn tail_of(log: &Path, bytes: u64) -> Option<Vec<u8>> {
+    // Opening a pipe would block for ever.
+    let length = log.metadata().ok().filter(Metadata::is_file)?.len();
+    let (mut file, mut tail) = (File::open(log).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(bytes))).ok()?;
+    file.take(bytes).read_to_end(&mut tail).ok()?;
+    Some(tail)
 }
 
 pub fn name_of(path: &Path) -> &str {

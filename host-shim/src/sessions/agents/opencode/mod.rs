@@ -11,6 +11,7 @@ use super::format::{Format, Header, Log, Reader, Recognized, Shelf, Store};
 use super::kit::folders::{agent_home, name_of};
 use crate::Folders;
 use crate::sessions::json::Object;
+use crate::sessions::sources;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
@@ -51,7 +52,7 @@ impl Format for OpenCode {
     }
 
     #[cfg(feature = "sqlite")]
-    fn source(&self, log: &Log) -> Box<dyn crate::sessions::sources::RecordSource> {
+    fn source(&self, log: &Log) -> Box<dyn sources::RecordSource> {
         Box::new(rows::Rows::new(log))
     }
 
@@ -78,10 +79,9 @@ impl Format for OpenCode {
 }
 
 impl Store for OpenCode {
-    /// By name, because closing a file that SQLite has open in this process would drop its locks.
+    /// Its own name counts too, so that a database that is empty or damaged is told as one.
     fn is_store(&self, file: &Path) -> bool {
-        file.extension().is_some_and(|ending| ending == "db" || ending == "sqlite")
-            || self.named_database().is_some_and(|named| named.file_name() == file.file_name())
+        self.log_of(file).is_some_and(|log| log == file) || sources::is_database(file)
     }
 
     #[cfg(feature = "sqlite")]

@@ -17,6 +17,8 @@ pub struct OpenCodeReader {
     tools: Tools,
     /// A subagent's, for its task.
     name: String,
+    /// The latest.
+    prompt: String,
     /// Whether the message under way has made a call, after which the model is asked again.
     has_called: bool,
     /// Whether the person refused one of them without a word, which stops the agent.
@@ -51,6 +53,7 @@ impl Reader for OpenCodeReader {
             "synthetic" => self.tools.job_ended(&data, out),
             "shell" => self.tools.typed_command(&data, out),
             "compaction" => out.events.push(Event::new(EventKind::Compacted)),
+            "undo" => self.turn.rewind(std::mem::take(&mut self.prompt), out),
             stage => return Some(BOOKKEEPING.contains(&stage).into()),
         }
         Some(Known::Yes)
@@ -65,7 +68,8 @@ impl OpenCodeReader {
             "" | "text" if !message.get("synthetic").is_true() && !message.get("ignored").is_true() => {
                 let text = message.get("text").text();
                 let task = text.split_once('\n').filter(|(first, _)| first.starts_with(TASK_PREFACE));
-                self.turn.prompt(unquoted(task.map_or(&text, |(_, task)| task)), out);
+                self.prompt = unquoted(task.map_or(&text, |(_, task)| task));
+                self.turn.prompt(self.prompt.clone(), out);
                 if let Some(prompt) = out.events.last_mut() {
                     prompt.title.clone_from(&self.name);
                 }

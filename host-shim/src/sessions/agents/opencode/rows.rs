@@ -4,11 +4,11 @@
 //! its result, and last its end. So following a session gives the same as reading it later, and only the
 //! message under way is read again. A record's line is its message's number in the session.
 
-use super::tables::{self, MessageRow, Place, Version};
+use super::tables::{self, MessageRow, Place, SessionRow, Version};
 use crate::sessions::agents::format::Log;
 use crate::sessions::json::Object;
 use crate::sessions::sources::database::{DatabaseError, Freshness};
-use crate::sessions::sources::{MAX_RECORD_BYTES, Record, RecordSource, Step};
+use crate::sessions::sources::{Record, RecordSource, Step};
 use rusqlite::Connection;
 use serde_json::json;
 use std::io;
@@ -24,12 +24,15 @@ pub struct Rows {
 #[derive(Clone, Default)]
 struct Cursor {
     session: String,
-    version: Option<Version>,
+    /// Its tables' version and the message from which on it is undone, as they were at the first step.
+    basis: Option<(Version, String)>,
     /// The latest message that was reached.
     place: Option<Place>,
     number: u64,
     /// How many of its records have been given.
     given: usize,
+    /// Whether those are all.
+    is_done: bool,
 }
 
 impl Rows {
@@ -68,96 +71,123 @@ impl Cursor {
         let Some(session) = tables::session(database, &self.session)? else {
             return Err(DatabaseError::Missing(io::ErrorKind::NotFound.into()));
         };
-        match self.version.replace(session.version) {
-            Some(before) if before != session.version => return Ok(Step::Replaced),
+        let basis = (session.version, session.undone_from.clone());
+        match self.basis.replace(basis.clone()) {
+            Some(before) if before != basis => return Ok(Step::Replaced),
             Some(_) => {}
             None => {
                 let about = json!({"directory": session.directory, "title": session.title}).to_string();
-                records.push(record(1, &self.session, "session", session.created_ms, &about));
+                records.push(record(1, &self.session, ("session", Some(&about)), session.created_ms));
             }
         }
+        let from = self.place.as_ref();
         let rows = tables::messages(
             database,
             session.version,
             &self.session,
-            self.place.as_ref(),
+            from,
+            self.is_done,
             MESSAGES_PER_STEP,
         )?;
-        // Undoing a turn deletes its messages.
-        if self.place.is_some() && rows.first().map(|row| &row.place) != self.place.as_ref() {
+        // The prompt after an undo deletes what was undone.
+        if from.is_some() && rows.first().map(|row| &row.place) != from {
             return Ok(Step::Replaced);
         }
         let (before, kinds) = (self.number, rows.iter().map(kind_of).collect::<Vec<_>>());
         for (index, row) in rows.iter().enumerate() {
             if self.place.as_ref() != Some(&row.place) {
-                (self.place, self.number, self.given) = (Some(row.place.clone()), self.number + 1, 0);
+                (self.place, self.number) = (Some(row.place.clone()), self.number + 1);
+                (self.given, self.is_done) = (0, false);
             }
-            // A reply that was broken off stays unfinished for good. A prompt alone may only be queued.
-            let is_overtaken = kinds[index + 1..].iter().any(|kind| matches!(&**kind, "assistant" | "idle"));
-            let parts = if session.version == Version::One {
-                tables::parts(database, &row.place.id)?
-            } else {
-                Vec::new()
-            };
-            let (stages, is_final) = stages(&kinds[index], row, &parts, is_overtaken);
-            for (number, (stage, data)) in stages.iter().enumerate().skip(self.given) {
-                records.push(record(
-                    self.number,
-                    &format!("{}/{number}", row.place.id),
-                    stage,
-                    row.created_ms,
-                    data,
-                ));
-            }
-            self.given = self.given.max(stages.len());
-            if !is_final {
+            if !self.is_done && !self.give(database, &session, row, &kinds[index..], records)? {
                 break;
+            }
+            // The undo has put the files back, so the work from here on no longer counts.
+            if row.place.id == session.undone_from {
+                return Ok(Step::AtEnd);
             }
         }
         Ok(if rows.len() == MESSAGES_PER_STEP && self.number > before { Step::More } else { Step::AtEnd })
+    }
+
+    /// Adds a message's new records. `kinds` are its own and the later ones'. True if the next may follow.
+    fn give(
+        &mut self,
+        database: &Connection,
+        session: &SessionRow,
+        row: &MessageRow,
+        kinds: &[String],
+        records: &mut Vec<Record>,
+    ) -> Result<bool, DatabaseError> {
+        let (id, has_parts) = (&row.place.id, session.version == Version::One);
+        // A reply that was broken off stays unfinished for good. A prompt alone may only be queued.
+        let is_overtaken = kinds[1..].iter().any(|kind| matches!(&**kind, "assistant" | "idle"));
+        let parts = if has_parts { tables::parts(database, id)? } else { Vec::new() };
+        let (stages, is_final) = stages(&kinds[0], row, &parts, is_overtaken);
+        for (number, stage) in stages.iter().enumerate().skip(self.given) {
+            records.push(record(self.number, &format!("{id}/{number}"), *stage, row.created_ms));
+        }
+        self.given = self.given.max(stages.len());
+        let is_undone = is_final && *id == session.undone_from;
+        if is_undone {
+            records.push(record(
+                self.number,
+                &format!("{id}/undo"),
+                ("undo", Some("{}")),
+                session.updated_ms,
+            ));
+        }
+        // Nothing says that a prompt has all of its parts.
+        self.is_done = is_undone || is_final && (!has_parts || kinds[0] != "user");
+        Ok(is_final)
     }
 }
 
 fn kind_of(row: &MessageRow) -> String {
     match row.kind.is_empty() {
-        true => Object::parse(&row.data).unwrap_or_default().get("role").string(),
+        true => row.data.as_deref().and_then(Object::parse).unwrap_or_default().get("role").string(),
         false => row.kind.clone(),
     }
 }
+
+/// A record's name and its data, unless that is too long.
+type Stage<'a> = (&'a str, Option<&'a str>);
 
 /// What a message has given so far, and whether that is all.
 fn stages<'a>(
     kind: &'a str,
     row: &'a MessageRow,
-    parts: &'a [String],
+    parts: &'a [Option<String>],
     is_overtaken: bool,
-) -> (Vec<(&'a str, &'a str)>, bool) {
-    // The reader counts it as damaged.
-    let Some(message) = Object::parse(&row.data) else { return (vec![(kind, &row.data)], true) };
+) -> (Vec<Stage<'a>>, bool) {
+    let (whole, parts) = ((kind, row.data.as_deref()), parts.iter().map(Option::as_deref));
+    // It is counted as damaged, or as too long.
+    let Some(message) = whole.1.and_then(Object::parse) else { return (vec![whole], true) };
     let time = message.get("time").object();
     let is_final = is_overtaken || time.get("completed").is_present();
     match kind {
         "user" if row.kind.is_empty() => {
-            (parts.iter().map(|part| (kind, &**part)).collect(), is_final || !parts.is_empty())
+            let stages: Vec<Stage> = parts.map(|part| (kind, part)).collect();
+            let is_final = is_final || !stages.is_empty();
+            (stages, is_final)
         }
         "assistant" => {
-            let inline = message.get("content").items().into_iter().map(|part| part.source());
+            let inline = message.get("content").items().into_iter().map(|part| Some(part.source()));
             let mut stages = Vec::new();
             // A compaction's summary is no reply.
-            for part in
-                parts.iter().map(String::as_str).chain(inline).filter(|_| !message.get("summary").is_true())
-            {
-                let (ready, is_done) = part_stages(part, time.get("streamed").is_present() || is_final);
+            for part in parts.chain(inline).filter(|_| !message.get("summary").is_true()) {
+                let is_streamed = time.get("streamed").is_present() || is_final;
+                let (ready, is_done) = part_stages(part.unwrap_or_default(), is_streamed);
                 stages.extend(ready.iter().map(|stage| (*stage, part)));
                 if !is_done && !is_final {
                     return (stages, false);
                 }
             }
-            stages.extend(is_final.then_some((kind, &*row.data)));
+            stages.extend(is_final.then_some(whole));
             (stages, is_final)
         }
         "shell" if !is_final => (Vec::new(), false),
-        _ => (vec![(kind, &row.data)], true),
+        _ => (vec![whole], true),
     }
 }
 
@@ -172,8 +202,8 @@ fn part_stages(part: &str, is_streamed: bool) -> (&'static [&'static str], bool)
     }
 }
 
-fn record(line: u64, key: &str, stage: &str, time_ms: i64, data: &str) -> Record<'static> {
+fn record(line: u64, key: &str, (stage, data): Stage, time_ms: i64) -> Record<'static> {
     let text =
-        || format!(r#"{{"key":{},"stage":{},"time":{time_ms},"data":{data}}}"#, json!(key), json!(stage));
-    Record { line, text: (data.len() <= MAX_RECORD_BYTES).then(|| text().into()) }
+        |data| format!(r#"{{"key":{},"stage":{},"time":{time_ms},"data":{data}}}"#, json!(key), json!(stage));
+    Record { line, text: data.map(|data| text(data).into()) }
 }

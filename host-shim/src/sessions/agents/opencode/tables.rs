@@ -2,6 +2,8 @@
 //! and their messages are named, and a session's rows are always found through an index.
 
 use crate::sessions::agents::format::{Family, Header, Log};
+use crate::sessions::json::Object;
+use crate::sessions::sources::MAX_RECORD_BYTES;
 use crate::sessions::sources::database::{self, DatabaseError};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -19,6 +21,20 @@ pub enum Version {
 impl Version {
     fn sessions(self) -> &'static str {
         if self == Version::One { "session" } else { "session_v2" }
+    }
+
+    fn messages(self) -> &'static str {
+        match self {
+            Version::One => {
+                "SELECT time_created, id, '', time_created, iif(id = ?5 OR octet_length(data) > ?6, NULL, data)
+                 FROM message WHERE session_id = ?1 AND (time_created, id) >= (?2, ?3)
+                 ORDER BY time_created, id LIMIT ?4"
+            }
+            Version::Two => {
+                "SELECT seq, id, type, time_created, iif(id = ?5 OR octet_length(data) > ?6, NULL, data)
+                 FROM session_message WHERE session_id = ?1 AND seq >= ?2 AND ?3 NOT NULL ORDER BY seq LIMIT ?4"
+            }
+        }
     }
 }
 
@@ -38,7 +54,10 @@ pub fn primaries(file: &Path, since: SystemTime) -> Result<Vec<(Header, SystemTi
     let since = since.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as i64;
     database::read(file, |database| {
         let mut found: HashMap<String, (Header, SystemTime)> = HashMap::new();
-        for table in versions(database)?.into_iter().map(Version::sessions) {
+        for version in versions(database)? {
+            // Sessions whose messages cannot be read would be listed as empty.
+            database.prepare(version.messages())?;
+            let table = version.sessions();
             let query = format!(
                 "SELECT id, directory, time_updated FROM {table} WHERE +parent_id IS NULL AND time_updated >= ?"
             );
@@ -61,6 +80,9 @@ pub struct SessionRow {
     /// Only a subagent's.
     pub title: String,
     pub created_ms: i64,
+    pub updated_ms: i64,
+    /// The message from which on the person has undone it. The next prompt deletes those.
+    pub undone_from: String,
 }
 
 /// From the tables of the version that wrote to it last.
@@ -68,26 +90,23 @@ pub fn session(database: &Connection, id: &str) -> Result<Option<SessionRow>, Da
     let mut found = Vec::new();
     for version in versions(database)? {
         let query = format!(
-            "SELECT time_updated, directory, iif(parent_id IS NULL, '', title), time_created FROM {} WHERE id = ?",
+            "SELECT time_updated, directory, iif(parent_id IS NULL, '', title), time_created, revert
+             FROM {} WHERE id = ?",
             version.sessions()
         );
         let read = |row: &Row| {
-            Ok((
-                number(row, 0),
-                SessionRow {
-                    version,
-                    directory: text(row, 1),
-                    title: text(row, 2),
-                    created_ms: number(row, 3),
-                },
-            ))
+            Ok(SessionRow {
+                version,
+                directory: text(row, 1),
+                title: text(row, 2),
+                created_ms: number(row, 3),
+                updated_ms: number(row, 0),
+                undone_from: Object::parse(&text(row, 4)).unwrap_or_default().get("messageID").string(),
+            })
         };
         found.extend(database.query_row(&query, [id], read).optional()?);
     }
-    Ok(found
-        .into_iter()
-        .max_by_key(|(updated, session)| (*updated, session.version))
-        .map(|(_, session)| session))
+    Ok(found.into_iter().max_by_key(|session| (session.updated_ms, session.version)))
 }
 
 /// Where a message stands in its session.
@@ -102,39 +121,37 @@ pub struct MessageRow {
     /// Version 1 has it in `data`.
     pub kind: String,
     pub created_ms: i64,
-    pub data: String,
+    /// `None` if it is too long, or was not asked for.
+    pub data: Option<String>,
 }
 
-/// The messages from this one on.
+/// The messages from this one on. If that has been read to its end, its data is not read again.
 pub fn messages(
     database: &Connection,
     version: Version,
     session: &str,
     from: Option<&Place>,
+    was_read: bool,
     limit: usize,
 ) -> Result<Vec<MessageRow>, DatabaseError> {
-    let mut query = database.prepare(match version {
-        Version::One => {
-            "SELECT time_created, id, '', time_created, data FROM message
-             WHERE session_id = ?1 AND (time_created, id) >= (?2, ?3) ORDER BY time_created, id LIMIT ?4"
-        }
-        Version::Two => {
-            "SELECT seq, id, type, time_created, data FROM session_message
-             WHERE session_id = ?1 AND seq >= ?2 AND ?3 NOT NULL ORDER BY seq LIMIT ?4"
-        }
-    })?;
+    let mut query = database.prepare(version.messages())?;
     let (order, id) = from.map_or((i64::MIN, ""), |place| (place.order, &place.id));
     let read = |row: &Row| {
         let place = Place { order: number(row, 0), id: text(row, 1) };
-        Ok(MessageRow { place, kind: text(row, 2), created_ms: number(row, 3), data: text(row, 4) })
+        Ok(MessageRow { place, kind: text(row, 2), created_ms: number(row, 3), data: data(row, 4) })
     };
-    Ok(query.query_map(params![session, order, id, limit as i64], read)?.collect::<Result<_, _>>()?)
+    let values = params![session, order, id, limit as i64, was_read.then_some(id), MAX_RECORD_BYTES as i64];
+    Ok(query.query_map(values, read)?.collect::<Result<_, _>>()?)
 }
 
-/// Of a message of version 1.
-pub fn parts(database: &Connection, message: &str) -> Result<Vec<String>, DatabaseError> {
-    let mut query = database.prepare("SELECT data FROM part WHERE message_id = ? ORDER BY id")?;
-    Ok(query.query_map([message], |row| Ok(text(row, 0)))?.collect::<Result<_, _>>()?)
+/// Of a message of version 1; `None` for one that is too long.
+pub fn parts(database: &Connection, message: &str) -> Result<Vec<Option<String>>, DatabaseError> {
+    let mut query = database.prepare(
+        "SELECT iif(octet_length(data) > ?, NULL, data) FROM part WHERE message_id = ? ORDER BY id",
+    )?;
+    Ok(query
+        .query_map(params![MAX_RECORD_BYTES as i64, message], |row| Ok(data(row, 0)))?
+        .collect::<Result<_, _>>()?)
 }
 
 /// The sessions below a primary one, at any depth.
@@ -166,6 +183,10 @@ fn text(row: &Row, column: usize) -> String {
         Ok(ValueRef::Text(bytes) | ValueRef::Blob(bytes)) => String::from_utf8_lossy(bytes).into_owned(),
         _ => String::new(),
     }
+}
+
+fn data(row: &Row, column: usize) -> Option<String> {
+    (!matches!(row.get_ref(column), Ok(ValueRef::Null))).then(|| text(row, column))
 }
 
 fn number(row: &Row, column: usize) -> i64 {
