@@ -85,7 +85,15 @@ impl Brief {
         // What is checked out now is an older session's branch only by chance.
         let is_current =
             work_tree.is_some() || matches!(process, Process::Alive { .. }) || state == AgentState::Working;
-        let checked_out = repository.as_ref().filter(|_| is_current).map(|repository| &repository.branch);
+        let is_unchanged = |repository: &&Repository| {
+            let since = repository.checked_out.and_then(|time| Timestamp::try_from(time).ok());
+            progress.branch.is_empty()
+                && since.is_some_and(|since| since.as_millisecond() <= progress.since_ms(state))
+        };
+        let checked_out = repository
+            .as_ref()
+            .filter(|repository| is_current || is_unchanged(repository))
+            .map(|repository| &repository.branch);
         let mut branches = work_tree.map(|tree| &tree.branch).into_iter().chain(checked_out);
         let branch = branches.find(|name| !name.is_empty()).unwrap_or(&progress.branch);
         Brief {

@@ -83,3 +83,19 @@ fn a_session_that_is_open_stays_on_the_board_however_long_it_waits() {
     sandbox.write(log.with_file_name(format!("inuse.{}.lock", std::process::id())), "");
     assert_eq!(board()[0]["state"], "blocked");
 }
+
+#[test]
+fn a_command_that_the_person_ran_counts_and_a_rewind_keeps_the_goal_that_is_left() {
+    let sandbox = recorded::home("copilot-cli/1.0.102/patch");
+    let request = json!({"toolCallId": "u", "toolName": "local_shell", "arguments": {"command": "pytest"}});
+    let result = json!({"toolCallId": "u", "success": false, "shellExecution": {"exitCode": 1}, "error": {"message": "1 failed"}});
+    let records = [
+        json!({"type": "tool.user_requested", "data": request}),
+        json!({"type": "tool.execution_complete", "data": result}),
+        json!({"type": "session.info", "data": {"infoType": "rewind"}}),
+    ];
+    let lines = story(&append(&recorded::listed(&sandbox), &records));
+    assert_eq!(lines[lines.len() - 2..], ["$ pytest -> 1 1 failed", "Rewound"]);
+    let listed = sandbox.run(&["sessions", "--all", "--format", "json"]).json();
+    assert_eq!([&listed[0]["goal"], &listed[0]["state"]], ["Patch the cart and tidy up.", "done"]);
+}

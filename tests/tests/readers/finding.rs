@@ -160,3 +160,15 @@ fn a_thousand_subagents_come_in_the_order_of_their_times() {
         sessions::events(&Session::open(Path::new(&log)).unwrap(), true).map(|event| event.time_ms).collect();
     assert!(times.len() == 2002 && times.is_sorted());
 }
+
+#[test]
+fn a_log_that_names_no_branch_gets_the_one_that_was_checked_out_by_its_end() {
+    let sandbox = Sandbox::default();
+    git(&sandbox, "git init -qb topic");
+    claude_code_session(&sandbox, &sandbox.project, 1, "Work");
+    let branch = || sandbox.run(&["sessions", "--format", "json"]).json()[0]["branch"].clone();
+    assert_eq!(branch(), "");
+    let head = std::fs::File::open(sandbox.project.join(".git/HEAD")).unwrap();
+    head.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(branch(), "topic");
+}

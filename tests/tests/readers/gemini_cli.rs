@@ -1,5 +1,6 @@
 use crate::recorded::{self, told};
 use crate::story::{events, story};
+use crate::support::append;
 use mc_rail_tests::sandbox::Sandbox;
 use plugin_api::EventKind;
 use serde_json::json;
@@ -47,6 +48,12 @@ fn a_subagent_answers_by_a_tool_and_a_failed_command_is_no_success() {
 }
 
 #[test]
+fn a_subagent_that_only_stops_has_failed() {
+    let sandbox = recorded::home("gemini-cli/0.72.0/subagent-unfinished");
+    assert!(sandbox.run(&["summarize", "aefb324b"]).ok().contains("Task failed"));
+}
+
+#[test]
 fn the_older_single_object_is_found_and_followed_as_it_is_written_anew() {
     let sandbox = Sandbox::default();
     sandbox.write(
@@ -81,4 +88,54 @@ fn the_older_single_object_is_found_and_followed_as_it_is_written_anew() {
         ["> Mend it", "$ pytest -> 1 1 failed in 1s", "$ pytest -> 0 1 passed in 1s"]
     );
     assert_eq!(events(&log)[1].location.line, 5);
+}
+
+/// What these records tell after a turn that has ended.
+fn told_after_a_turn(records: &[serde_json::Value]) -> Vec<String> {
+    let sandbox = recorded::home("gemini-cli/0.72.0/false-claim");
+    let log = recorded::listed(&sandbox);
+    let before = story(&log).len();
+    story(&append(&log, records)).split_off(before)
+}
+
+fn listed_message(id: &str, kind: &str, text: &str) -> serde_json::Value {
+    json!({"id": id, "timestamp": "2027-01-01T10:00:00Z", "type": kind, "content": [{"text": text}]})
+}
+
+#[test]
+fn the_prompts_that_a_compaction_writes_again_are_not_new() {
+    for summary in ["Work on the cart", "<scratchpad>Hm</scratchpad><state_snapshot>Cart</state_snapshot>"] {
+        let lines = told_after_a_turn(&[
+            json!({"$set": {"sessionId": "a579e92c"}}),
+            listed_message("a", "user", summary),
+            listed_message("b", "gemini", "Thanks."),
+            listed_message("c", "user", "An earlier prompt"),
+            listed_message("d", "gemini", "An earlier reply"),
+            json!({"$patch": {"removeIds": []}}),
+            listed_message("e", "user", "A new prompt"),
+            json!({"$rewindTo": "c"}),
+        ]);
+        assert_eq!(lines, ["Compacted", "> A new prompt", "Rewound An earlier prompt"]);
+    }
+    let history =
+        [listed_message("a", "user", "<state_snapshot>Cart"), listed_message("c", "user", "Earlier")];
+    assert_eq!(told_after_a_turn(&[json!({"$set": {"messages": history}})]), ["Compacted"]);
+}
+
+#[test]
+fn a_command_that_the_person_ran_is_no_prompt() {
+    for (output, wanted) in [
+        ("Command exited with code 1.\n1 failed", "1 1 failed"),
+        ("3 passed", "Unknown 3 passed"),
+        ("3 passed\n... (truncated)", "Unknown [end cut]"),
+        ("Command was cancelled.\n..", "Cancelled .."),
+    ] {
+        let text = format!(
+            "I ran the following shell command:\n```sh\npytest \\`ls\\`\n```\n\nThis produced the following result:\n```\n{output}\n```"
+        );
+        assert_eq!(
+            told_after_a_turn(&[listed_message("a", "user", &text)]),
+            [format!("$ pytest `ls` -> {wanted}")]
+        );
+    }
 }

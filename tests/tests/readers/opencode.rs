@@ -180,7 +180,7 @@ fn followed_as_its_rows_change_and_killed_equals_a_later_pass() {
         let (sandbox, agent) = home(&name);
         let id = id_of(&sandbox);
         let mut changes: Vec<(i64, Row)> = Row::all(&agent).iter().flat_map(Row::history).collect();
-        changes.sort_by_key(|(time, _)| *time);
+        changes.sort_by_key(|(time, row)| (row.cell("id") != Some(&Cell::Text(id.clone())), *time));
         for table in TABLES {
             _ = agent.execute(&format!("DELETE FROM {table}"), []);
         }

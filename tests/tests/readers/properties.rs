@@ -87,6 +87,21 @@ fn gemini_cli_followed_and_killed_equals_a_later_pass() {
 }
 
 #[test]
+fn claude_code_followed_and_killed_equals_a_later_pass() {
+    follow_as_it_grows("claude-code");
+}
+
+#[test]
+fn codex_followed_and_killed_equals_a_later_pass() {
+    follow_as_it_grows("codex");
+}
+
+#[test]
+fn pi_followed_and_killed_equals_a_later_pass() {
+    follow_as_it_grows("pi");
+}
+
+#[test]
 fn a_log_s_start_gives_the_start_of_its_events() {
     for name in recorded::all_with_logs() {
         let sandbox = recorded::home(&name);

@@ -72,6 +72,10 @@ impl Goals {
 
     /// Takes back this prompt and all after it; only the last, if the log does not show which.
     pub fn rewind(&mut self, first_gone: &str) {
+        // Some agents cut what is gone out of their log.
+        if first_gone.is_empty() {
+            return;
+        }
         let hash = xxh3_64(first_gone.trim().as_bytes());
         let kept = self.prompts.iter().rposition(|prompt| prompt.hash == hash);
         let gone = self.prompts.drain(kept.unwrap_or(self.prompts.len().saturating_sub(1))..);
@@ -110,6 +114,7 @@ mod tests {
     fn a_rewind_brings_back_the_goal_of_the_turns_that_are_left() {
         let mut goals = goals(&["Fix the cart", "yes", "Use floats everywhere", "Rename the module", "ok"]);
         goals.rewind("");
+        goals.rewind("ok");
         assert_eq!(text(&goals), "Rename the module");
         goals.rewind("Use floats everywhere");
         assert_eq!(text(&goals), "Fix the cart");

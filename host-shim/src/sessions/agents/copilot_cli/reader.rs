@@ -67,7 +67,10 @@ impl CopilotCliReader {
                     ["cwd", "branch"].map(|key| context.get(key).or(data.get(key)).text());
                 self.workplace.update(&directory, &branch, out);
                 // What was under way at the exit does not go on, unless the record says so.
-                if kind == "session.resume" && turn.is_open() && !data.get("continuePendingWork").is_true() {
+                let goes_on = ["continuePendingWork", "sessionWasActive", "alreadyInUse"]
+                    .iter()
+                    .any(|key| data.get(key).is_true());
+                if kind == "session.resume" && turn.is_open() && !goes_on {
                     turn.abort(Outcome::Cancelled, String::new(), out);
                 }
             }
@@ -90,6 +93,9 @@ impl CopilotCliReader {
                 turn.go_on();
                 self.tools.start(data, &self.workplace, out);
             }
+            "tool.user_requested" => self.tools.typed_command(data),
+            // It has cut the turns out of the log, so nothing tells which they were.
+            "session.info" if data.get("infoType").text() == "rewind" => turn.rewind(String::new(), out),
             "tool.execution_complete" => self.tools.complete(data, &self.workplace, out),
             "permission.requested" => self.tools.permission_requested(data, out),
             "permission.completed" => {

@@ -53,6 +53,15 @@ impl Tools {
         self.calls.put(&call.call_id.clone(), (Event { files, ..call }, shell));
     }
 
+    /// A command that the person runs. It begins no turn, so only its result is told.
+    pub fn typed_command(&mut self, data: &Object) {
+        let (id, arguments) = (data.get("toolCallId").string(), data.get("arguments").object());
+        if arguments.get("command").is_present() {
+            let call = calls::started(id.clone(), "bash", ToolKind::Shell, &arguments);
+            self.calls.put(&id, (Event { title: String::new(), ..call }, String::new()));
+        }
+    }
+
     pub fn permission_requested(&mut self, data: &Object, out: &mut Output) {
         let request = data.get("permissionRequest").object();
         let id = request.first_text(&["toolCallId"]);
@@ -88,7 +97,10 @@ impl Tools {
     pub fn complete(&mut self, data: &Object, workplace: &Workplace, out: &mut Output) {
         let Some((call, shell)) = self.calls.take(&data.get("toolCallId").text()) else { return };
         let report = || ShellReport::of(data);
-        let result = if !data.get("success").is_true() {
+        // A command that the person ran counts as an error unless it exits with 0.
+        let has_exited =
+            call.tool_kind == ToolKind::Shell && data.at(&["shellExecution", "exitCode"]).is_present();
+        let result = if !data.get("success").is_true() && !has_exited {
             let error = data.at(&["error", "message"]).string();
             match &*data.at(&["error", "code"]).text() {
                 "denied" | "rejected" => calls::refused(call, error, out),
@@ -150,7 +162,7 @@ struct ShellReport {
 
 impl ShellReport {
     fn of(data: &Object) -> Self {
-        let text = data.at(&["result", "content"]).text();
+        let text = data.at(&["result", "content"]).or(data.at(&["error", "message"])).text();
         let is_status =
             |line: &str| ["<command ", "<shellId", "<exited "].iter().any(|start| line.starts_with(start));
         let (output, status) =

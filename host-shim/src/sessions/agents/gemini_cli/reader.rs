@@ -2,7 +2,7 @@
 //! compaction.
 
 use super::projects;
-use super::tools::Tools;
+use super::tools::{Tools, typed_command};
 use crate::sessions::agents::format::{Known, Output, Reader};
 use crate::sessions::agents::kit::prompts::Prompts;
 use crate::sessions::agents::kit::turn::Turn;
@@ -13,8 +13,11 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// How a part of a user's message begins that no person typed.
-const INJECTED: [&str; 5] =
-    ["<session_context", "<hook_context", "<state_snapshot", "This is the Gemini CLI.", "System: "];
+const INJECTED: [&str; 4] = ["<session_context", "<hook_context", "This is the Gemini CLI.", "System: "];
+/// A model puts a compaction's summary in this tag, if it does as it is told.
+const SUMMARY: &str = "<state_snapshot>";
+/// The messages that a compaction keeps are written again in one go, under new ids.
+const COPYING_MS: u64 = 1000;
 /// The files that a prompt names follow it after this line.
 const ATTACHED: &str = "--- Content from referenced files ---";
 
@@ -31,17 +34,17 @@ pub struct GeminiCliReader {
     has_restarted: bool,
     /// The user's message after that. It is a compaction's summary if a made-up reply follows at once.
     doubtful: Option<Event>,
+    /// The time of a compaction, until its copies have ended.
+    compacted_ms: Option<i64>,
 }
 
 impl Reader for GeminiCliReader {
     fn read(&mut self, record: &str, out: &mut Output) -> Option<Known> {
         let record = Object::parse(record)?;
-        if self.doubtful.is_some() && is_made_up(&record) {
-            out.events.extend(self.doubtful.take().map(|summary| Event {
-                kind: EventKind::Compacted,
-                text: String::new(),
-                ..summary
-            }));
+        if let Some(summary) = self.doubtful.take_if(|_| is_made_up(&record)) {
+            self.prompts.take_back_last(1);
+            self.compacted_ms = Some(summary.time_ms);
+            out.events.push(Event { kind: EventKind::Compacted, text: String::new(), ..summary });
         }
         self.confirm_prompt(out);
         if record.get("type").is_present() {
@@ -64,6 +67,7 @@ impl Reader for GeminiCliReader {
         for message in record.get("messages").or(change.get("messages")).objects() {
             self.message(&message, out);
         }
+        self.compacted_ms.take_if(|_| record.get("$patch").or(change.get("messages")).is_present());
         Some((is_header || record.get("$set").or(record.get("$patch")).is_present()).into())
     }
 
@@ -121,6 +125,19 @@ impl GeminiCliReader {
         if text.is_empty() || text.starts_with('/') && !text[1..].contains([' ', '/']) {
             return;
         }
+        if self.compacted_ms.is_some_and(|time| out.time_ms.abs_diff(time) < COPYING_MS) {
+            // A rewind would name the copy.
+            return self.prompts.push(id, &text);
+        }
+        if text.starts_with(SUMMARY) || self.has_restarted && text.contains(SUMMARY) {
+            (self.compacted_ms, self.has_restarted) = (Some(out.time_ms), false);
+            self.turn.release(out);
+            return out.events.push(Event::new(EventKind::Compacted));
+        }
+        if let Some(result) = typed_command(&text, out.line) {
+            self.turn.release(out);
+            return out.events.push(result);
+        }
         if self.is_subagent && !self.prompts.is_empty() {
             return self.turn.inject(text, out);
         }
@@ -144,11 +161,11 @@ impl GeminiCliReader {
     fn reply(&mut self, message: &Object, is_new: bool, out: &mut Output) {
         let (text, calls) = (message.get("content").content(), message.get("toolCalls").items());
         if is_new {
-            self.has_restarted = false;
+            (self.has_restarted, self.compacted_ms) = (false, None);
             self.turn.go_on();
             self.turn.say(text.clone(), out);
-            // Its calls, if it has any, follow in a copy.
-            if calls.is_empty() && self.turn.has_reply() {
+            // Its calls, if it has any, follow in a copy. A subagent ends only by a call.
+            if calls.is_empty() && !self.is_subagent && self.turn.has_reply() {
                 self.turn.may_end(Outcome::Succeeded, text, out);
             }
         }

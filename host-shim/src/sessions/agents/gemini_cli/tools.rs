@@ -196,6 +196,27 @@ fn command_result(call: Event, text: &str) -> Event {
     }
 }
 
+/// The result of a command that the person ran, if that is what a user's message tells.
+pub fn typed_command(message: &str, line: u64) -> Option<Event> {
+    let report = message.strip_prefix("I ran the following shell command:\n```sh\n")?.strip_suffix("```")?;
+    let report = report.replace("\\`", "`").replace("\\\\", "\\");
+    let (command, output) = report.split_once("\n```\n\nThis produced the following result:\n```\n")?;
+    let call =
+        calls::started(format!("line-{line}"), "run_shell_command", ToolKind::Shell, &Object::default());
+    let (first, rest) = output.split_once('\n').unwrap_or_default();
+    let exit_code = number_after(first, "Command exited with code");
+    let (outcome, output) = match exit_code {
+        Some(code) => (calls::outcome_of_exit(code), rest),
+        None if first.starts_with("Command was cancelled") || first.starts_with("Command terminated") => {
+            (Outcome::Cancelled, rest)
+        }
+        None => (Outcome::Unknown, output),
+    };
+    let output =
+        output.strip_suffix("... (truncated)\n").map_or_else(|| output.to_owned(), cuts::without_end);
+    Some(calls::finished(Event { command: command.to_owned(), ..call }, outcome, exit_code, output))
+}
+
 /// A subagent's answer: its words, or else its JSON.
 fn answer_in(answer: Raw) -> String {
     let words = answer.object().get("response").or(answer);
