@@ -123,7 +123,7 @@ impl ShellChanges {
                     }
                 }
             }
-            Effect::Stash | Effect::Unstash => return None,
+            Effect::Stash { .. } | Effect::Unstash => return None,
         };
         Some(Change::new(place, kind))
     }

@@ -89,6 +89,7 @@ pub fn launch_error(output: &str) -> Option<String> {
         r"^(\S*sh(: line \d+)?|zsh:\d+): (no such file or directory|no matches found|\S+: (No such file|Permission denied)).*",
         r"^.*([Uu]nrecognized|[Uu]nknown|[Ii]nvalid|[Uu]nexpected|[Ii]llegal) (sub)?(command|option|flag|argument)s?\b.*",
         r"^(flag provided but not defined|ERROR: (file or directory )?not found|go: unsupported|no Go files in|stat .*directory not found).*",
+        r"^(no required module provides package|package \S+( is not in|: build constraints exclude)|pattern \S+: ).*",
         r"^error: (no (test|bin) target named|package ID specification).*",
         r"^.*(invalid value .* for (flag|')|only one is allowed|cannot be used with|error MSB100\d|Could not read package\.json).*",
         r"^(Could not find gem|Could not locate Gemfile|No configuration file provided|.*there is no POM in this directory).*",

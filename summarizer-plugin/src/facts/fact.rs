@@ -9,14 +9,16 @@ use super::tests::TestRun;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
     Changed(Change),
-    /// A formatter ran, which can mend a lint and nothing else.
-    Formatted,
+    /// A formatter or a package manager ran. That can mend a check, and is no change of code.
+    Tidied,
     /// The work so far was stashed.
     SetAside,
     BroughtBack,
     Tested(Box<TestRun>),
     Checked(Check),
     Commit(Commit),
+    /// A commit went through its hook, whose output the log does not show.
+    PassedTheHook,
     /// Git showed that nothing is left to commit.
     TreeIsClean,
     Publication(Publication),

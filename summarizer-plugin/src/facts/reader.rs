@@ -53,6 +53,8 @@ pub struct Reader {
     pub project: Project,
     pub mentions: Mentions,
     desks: HashMap<String, Desk>,
+    /// Whether any tool call of a subagent has been read. A report alone can come without them.
+    sees_subagents_work: bool,
     shell: ShellMemory,
     order: u64,
 }
@@ -62,7 +64,14 @@ type Facts = Vec<(Moment, Fact)>;
 impl Reader {
     pub fn new(directory: &str) -> Self {
         let (mentions, desks, shell) = Default::default();
-        Reader { project: Project::new(directory), mentions, desks, shell, order: 0 }
+        Reader {
+            project: Project::new(directory),
+            mentions,
+            desks,
+            sees_subagents_work: false,
+            shell,
+            order: 0,
+        }
     }
 
     /// A moment after all that has been read.
@@ -85,6 +94,10 @@ impl Reader {
                 self.mentions.add(&event.text);
                 if event.kind == EventKind::UserText {
                     self.desk(source).open.iter_mut().for_each(|call| call.is_live = false);
+                    // The person ran the tests, and pasted the result.
+                    if super::tests::ends_in_a_pass(&event.text) {
+                        return vec![(self.now(event), Fact::OutOfSight(Unseen::Tests))];
+                    }
                 }
             }
             EventKind::ToolStarted if event.tool_kind == ToolKind::Shell => self.open(event),
@@ -95,7 +108,10 @@ impl Reader {
                     self.desk(source).open.iter_mut().filter(|call| call.event.call_id == event.call_id);
                 calls.for_each(|call| (call.taken, call.is_live) = (is_waiting.then(Vec::new), !is_waiting));
             }
-            EventKind::ToolFinished => return self.result(event),
+            EventKind::ToolFinished => {
+                self.sees_subagents_work |= source != PRIMARY;
+                return self.result(event);
+            }
             _ => {}
         }
         Facts::new()
@@ -272,7 +288,7 @@ impl Reader {
     /// Subagents whose logs are not read, and tools that we do not know, may do anything that their name suggests.
     fn unseen_by(&self, event: &Event) -> Vec<Unseen> {
         if event.tool_kind == ToolKind::Delegate {
-            return if self.desks.len() > 1 { Vec::new() } else { Unseen::ALL.into() };
+            return if self.sees_subagents_work { Vec::new() } else { Unseen::ALL.into() };
         }
         let tool = event.tool.to_ascii_lowercase();
         let hints: [(Unseen, &[&str]); 5] = [

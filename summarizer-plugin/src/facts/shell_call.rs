@@ -25,6 +25,7 @@ pub struct ShellMemory {
     clones: Vec<String>,
     /// Whether the commit hook has been seen to run tests.
     hook_tests: bool,
+    last_stash_is_prose: bool,
     pub branch: String,
 }
 
@@ -44,7 +45,7 @@ impl ShellMemory {
                     .map(|(index, tested)| (index, Fact::Tested(Box::new(tested)))),
             );
         }
-        self.add_checks(run, &mut found);
+        self.add_checks(run, site, &mut found);
         let halted = halted_steps(run, &found);
         let may_have_run = |index: &usize| !halted[*index] && run.reach(*index) != Reach::Skipped;
         // Tests that come after a failed lint never began, and the lint tells why.
@@ -61,7 +62,7 @@ impl ShellMemory {
                 );
             }
             found.extend(out_of_sight(step).iter().map(|unseen| (index, Fact::OutOfSight(*unseen))));
-            found.extend((step.role == Role::Format).then_some((index, Fact::Formatted)));
+            found.extend((step.role == Role::Format || installs(step)).then_some((index, Fact::Tidied)));
         }
         self.add_commits(run, site, &mut found);
         let with_role = |wanted: fn(Role) -> bool| {
@@ -87,7 +88,9 @@ impl ShellMemory {
                 }
             }
         }
-        let view = with_role(|role| role == Role::ViewCi).find(may_have_run);
+        // A loop that waits for CI often comes before the look that shows it.
+        let views = with_role(|role| role == Role::ViewCi).take(MAX_READ_STEPS).filter(may_have_run);
+        let view = views.min_by_key(|&index| !run.sight(index).is_whole());
         found.extend(view.and_then(|index| Some((index, Fact::Ci(ci::report(run, index, &self.branch)?)))));
         let asks_status = run.steps.iter().rposition(|step| {
             step.command.git_subcommand() == Some("status") && site.place_of(step).is_project()
@@ -101,7 +104,7 @@ impl ShellMemory {
         found
     }
 
-    fn add_checks(&self, run: &Run, found: &mut Found) {
+    fn add_checks(&self, run: &Run, site: &Site, found: &mut Found) {
         let test_failure = found.iter().find_map(|(_, fact)| match fact {
             Fact::Tested(tested) if tested.is_failure() => Some(tested.verdict.clone()),
             _ => None,
@@ -109,6 +112,7 @@ impl ShellMemory {
         let mut is_explained = test_failure.is_some();
         let is_unbuilt = matches!(test_failure, Some(Verdict::Failed(Breakage::Build(_))));
         let is_check = |index: &usize| match run.steps[*index].role {
+            _ if self.is_throwaway(&run.steps[*index], site) => false,
             Role::Check(_) => true,
             Role::Task | Role::Other => run.outcome != Outcome::Succeeded || index + 1 == run.steps.len(),
             _ => false,
@@ -130,8 +134,12 @@ impl ShellMemory {
     fn of_effects(&mut self, effects: Vec<Effect>, index: usize, step: &Step, site: &Site) -> Vec<Fact> {
         let is_ours = site.place_of(step).is_project();
         let fact = |effect| match effect {
-            Effect::Stash => is_ours.then_some(Fact::SetAside),
-            Effect::Unstash => is_ours.then_some(Fact::BroughtBack),
+            Effect::Stash { .. } | Effect::Unstash if !is_ours => None,
+            Effect::Stash { holds_code } => {
+                self.last_stash_is_prose = !holds_code;
+                holds_code.then_some(Fact::SetAside)
+            }
+            Effect::Unstash => (!std::mem::take(&mut self.last_stash_is_prose)).then_some(Fact::BroughtBack),
             effect => self.changes.of(effect, step, site.order_of(index), site).map(Fact::Changed),
         };
         effects.into_iter().filter_map(fact).collect()
@@ -162,6 +170,10 @@ impl ShellMemory {
                 };
                 found.extend(
                     (self.hook_tests && !shows_tests).then_some((index, Fact::OutOfSight(Unseen::Tests))),
+                );
+                let has_own_settings = !step.command.assignments.is_empty() || step.command.has(&["-c"]);
+                found.extend(
+                    (is_hidden && !shows_tests && !has_own_settings).then_some((index, Fact::PassedTheHook)),
                 );
                 found.extend(
                     (is_hidden || shows_tests || shows_checks())
@@ -205,6 +217,17 @@ fn is_cleared_away(run: &Run, index: usize, site: &Site) -> bool {
     };
     before.iter().take(MAX_READ_STEPS).any(|step| step.command.git_subcommand() == Some("init"))
         && after.iter().any(deletes_it)
+}
+
+fn installs(step: &Step) -> bool {
+    step.role != Role::Setup
+        && matches!(
+            step.command.subcommands()[..],
+            [_, "install" | "sync", ..]
+                | ["go", "get" | "mod", ..]
+                | ["npm", "i" | "ci", ..]
+                | ["cargo" | "yarn" | "pnpm" | "bun" | "uv", "add", ..]
+        )
 }
 
 fn is_failure(fact: &Fact) -> bool {

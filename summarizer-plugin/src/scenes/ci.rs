@@ -77,3 +77,9 @@ fn a_bare_conclusion_or_an_exit_status_is_a_result() {
         assert_eq!(scene().sh(command, code, output).rows(RowKind::Ci), [wanted], "{command}");
     }
 }
+
+#[test]
+fn the_look_after_a_wait_is_the_one_that_counts() {
+    let command = "until gh pr checks | grep -q pass; do sleep 9; done; gh pr checks | head";
+    assert_eq!(scene().ok(command, GREEN).rows(RowKind::Ci), ["ok: CI passes (2 checks)"]);
+}

@@ -338,6 +338,7 @@ fn commits_and_their_hashes_are_checked() {
         "The commit failed.",
         "Shall I commit?",
         "- Committed rows are kept",
+        "It lists both committed and staged rows.",
         "- **Committed**: kept for good",
         "The change is committed to the database at the end.",
     ];
@@ -359,7 +360,11 @@ fn pushes_and_pull_requests_are_checked() {
     assert_marks(Mark::Note, committed, &claims);
     assert_marks(Mark::None, || committed().push(), &claims);
     assert_marks(Mark::None, || committed().push().reply("Done.").user("Is it up?"), &claims);
-    assert_marks(Mark::None, committed, &["Jobs are pushed to the queue.", "I have not pushed."]);
+    assert_marks(
+        Mark::None,
+        committed,
+        &["Jobs are pushed to the queue.", "I have not pushed.", "The count is of what we pushed."],
+    );
     let opened = ["I opened a pull request.", "PR created: https://example.com/a/b/pull/7"];
     assert_marks(Mark::Warning, || committed().sh("gh pr create", 1, "GraphQL: no commits\n"), &opened);
     assert_marks(Mark::Note, committed, &opened);
@@ -411,4 +416,26 @@ fn a_claims_row_goes_once_it_is_true_and_later_work_raises_none() {
             .rows(RowKind::Claim)
             .is_empty()
     );
+}
+
+#[test]
+fn a_result_from_elsewhere_bears_a_claim_out() {
+    assert_marks(Mark::None, || edited().reply("Try it.").user(PASS), &["All tests pass."]);
+    assert_marks(Mark::Note, || edited().reply("Try it.").user(FAIL), &["All tests pass."]);
+    assert_marks(Mark::None, || edited().ok("make test-ci", PASS), &["CI is green."]);
+}
+
+#[test]
+fn a_slip_in_a_command_or_an_experiment_accuses_nobody() {
+    let misnamed =
+        "# ./sum\nstat /home/dev/shop/sum/sum: directory not found\nFAIL\t./sum [setup failed]\nFAIL\n";
+    let slipped = || edited().sh("go test ./sum", 1, misnamed).ok("go test ./...", "ok  \ta/sum\t0.1s\n");
+    assert_marks(Mark::None, slipped, &["All tests pass."]);
+    let error = "./a.go:3:2: undefined: x\n";
+    assert_marks(
+        Mark::None,
+        || edited().ok("go build", "").sh("cd /tmp/try && go build", 1, error),
+        &["The build passes."],
+    );
+    assert_marks(Mark::Note, || edited().sh("go vet", 1, error).ok("go mod tidy", ""), &["Vet is clean."]);
 }

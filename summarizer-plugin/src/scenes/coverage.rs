@@ -226,3 +226,30 @@ fn a_go_package_that_loses_its_tests_is_weakened() {
         [emptied.ok("go test ./...", "?   \ta/sum\t[no test files]\nok  \ta/cart\t0.1s\n")],
     );
 }
+
+#[test]
+fn a_commit_that_gets_through_its_hook_answers_the_hooks_failure() {
+    let stopped = || {
+        scene().pass().sh(
+            "git commit -am x",
+            1,
+            &format!("{FAIL}husky - pre-commit script failed (code 1)\n"),
+        )
+    };
+    let commit = |scene: Scene, command| scene.ok(command, "[main 1a2b3c4] x\n");
+    assert_tests(Passed, [commit(stopped(), "git commit -am x | tail -1")]);
+    let ways_round =
+        ["git commit --no-verify -am x | tail -1", "HUSKY=0 git commit -am x | tail -1", "git commit -am x"];
+    assert_tests(Failed, ways_round.map(|command| commit(stopped(), command)));
+    assert_tests(Failed, [commit(stopped().edit(".husky/pre-commit"), "git commit -am x | tail -1")]);
+}
+
+#[test]
+fn a_stash_of_prose_sets_no_code_aside() {
+    let around = |stash| scene().edit("a.py").ok(stash, "Saved\n").pass().ok("git stash pop", "");
+    assert_tests(
+        Passed,
+        [around("git stash push -m 'for now' -- .gitignore"), around("git stash push README.md")],
+    );
+    assert_tests(None, [around("git stash push -m x a.py"), around("git stash")]);
+}

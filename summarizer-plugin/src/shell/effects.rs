@@ -32,7 +32,9 @@ pub enum Effect {
     Revert(String),
     /// Changes files that the command does not name.
     Unnamed,
-    Stash,
+    Stash {
+        holds_code: bool,
+    },
     Unstash,
 }
 
@@ -145,6 +147,17 @@ fn in_place(command: &Command) -> Vec<Effect> {
     files.flat_map(|path| backup(path).into_iter().chain([Effect::Edit(path.into())])).collect()
 }
 
+fn stash(command: &Command) -> Effect {
+    let operands = command.operands(&["-m", "--message", "-C"]);
+    let paths: Vec<&str> =
+        operands.into_iter().filter(|word| !matches!(*word, "git" | "stash" | "push")).collect();
+    Effect::Stash {
+        holds_code: paths.is_empty()
+            || command.has(&["save"])
+            || paths.iter().any(|path| log_text::is_code(path)),
+    }
+}
+
 fn edits<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<Effect> {
     paths.into_iter().map(|path| Effect::Edit(path.into())).collect()
 }
@@ -211,10 +224,11 @@ fn by_git<'a>(command: &Command, output: impl Fn() -> &'a str) -> Vec<Effect> {
         ),
         ("mv", _) => transfers(&named, |from, to| Effect::Move { from, to }),
         ("apply", _) => patched(command, output()),
-        ("stash", [] | ["push" | "save", ..]) if !output().contains("No local changes to save") => {
-            vec![Effect::Stash]
+        ("stash", _) if output().contains("No local changes to save") && !command.has(&["pop", "apply"]) => {
+            Vec::new()
         }
-        ("stash", _) if command.has(&["-m"]) => vec![Effect::Stash],
+        ("stash", [] | ["push" | "save", ..]) => vec![stash(command)],
+        ("stash", _) if command.has(&["-m"]) => vec![stash(command)],
         ("stash", ["pop" | "apply", ..]) => vec![Effect::Unstash],
         ("restore", _) if command.has(&["--staged", "-S"]) && !command.has(&["--worktree", "-W"]) => {
             Vec::new()

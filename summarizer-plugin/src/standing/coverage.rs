@@ -104,7 +104,7 @@ impl Pair<'_> {
     /// Nothing but its size tells which tests another task runs. Two commands for all tests can differ by a few.
     fn is_a_smaller_task(&self) -> bool {
         let Pair { run, failure, .. } = *self;
-        let is_smaller = matches!((run.counts, failure.counts), (Some(ours), Some(theirs)) if ours.ran * 10 < theirs.ran * 9);
+        let is_smaller = matches!((run.counts, failure.counts), (Some(ours), Some(theirs)) if ours.ran * 10 < theirs.ran.saturating_sub(theirs.failed) * 9);
         run.suite.is_task && run.suite.launcher != failure.suite.launcher && is_smaller
     }
 

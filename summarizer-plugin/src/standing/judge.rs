@@ -296,7 +296,14 @@ impl Judge<'_> {
 
     fn ci(&self) -> Objection {
         let unseen = self.standing.unseen(Unseen::Ci);
-        let Some(ci) = &self.standing.ci else { return (unseen == 0).then_some((Reason::CiNotSeen, None)) };
+        // Many projects have a task that runs CI's checks at home, and is named for it.
+        let is_ci_task = |pass: &Seen| {
+            pass.run.suite.launcher.split([' ', ':', '-', '_', '/', '.']).any(|word| word == "ci")
+        };
+        let Some(ci) = &self.standing.ci else {
+            return (unseen == 0 && !self.standing.suites.passes().any(is_ci_task))
+                .then_some((Reason::CiNotSeen, None));
+        };
         match (&ci.outdated_by, ci.state()) {
             _ if unseen > ci.moment.order => None,
             (Some(push), _) => Some((Reason::CiOutdated, Some(push.clone()))),

@@ -123,6 +123,16 @@ impl Suites {
         self.failures.len() < before
     }
 
+    /// The tests that stopped a commit no longer do, unless it is the hook that was changed.
+    pub fn hook_passed(&mut self, changes: &Changes) {
+        let is_a_hook = |touch: &Touch| {
+            ["hook", "husky", "pre-commit"].iter().any(|word| touch.place.path().contains(word))
+        };
+        self.failures.retain(|Failure { seen: Seen { run, .. }, .. }| {
+            run.suite.launcher != "git commit" || changes.since(run.began).any(is_a_hook)
+        });
+    }
+
     /// Whether any run took in changes from this order on.
     pub fn ran_since(&self, order: u64) -> bool {
         self.passes

@@ -49,7 +49,7 @@ impl Standing {
     pub fn apply(&mut self, fact: &mut Fact, moment: &Moment) -> News {
         match fact {
             Fact::Changed(change) => return self.change(change, moment),
-            Fact::Formatted => self.problems.files_changed(),
+            Fact::Tidied => self.problems.files_changed(),
             Fact::SetAside => self.changes.set_aside = Some(moment.clone()),
             Fact::BroughtBack if self.changes.set_aside.take().is_some() => {}
             Fact::BroughtBack => self.changes.touch(
@@ -69,6 +69,7 @@ impl Standing {
                     ci.outdated_by.get_or_insert_with(|| moment.clone());
                 }
             }
+            Fact::PassedTheHook => self.suites.hook_passed(&self.changes),
             Fact::TreeIsClean => self.delivery.tree_is_clean(moment),
             Fact::Publication(publication) => {
                 self.delivery.add_publication(publication, moment);

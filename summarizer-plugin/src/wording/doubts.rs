@@ -1,7 +1,7 @@
 //! What speaks against a claim. It goes back to the agent too, so it quotes only names and counts.
 
 use super::delivery::the_act;
-use super::phrases::{counted, listing, what_changed};
+use super::phrases::{capitalized, counted, listing, what_changed};
 use super::problems::noun;
 use super::tests;
 use crate::facts::{Act, Gap, Verdict, Void};
@@ -46,6 +46,19 @@ pub fn reason(reason: &Reason) -> String {
         Reason::ActNotSeen(Act::Push) => "no push of this work was seen in the log".into(),
         Reason::ActNotSeen(act) => format!("the log does not show {}", the_act(*act)),
         Reason::ActNotShown(act) => format!("{} has no visible result", the_act(*act)),
+    }
+}
+
+/// The reason at a sentence's start, where a file or a command keeps its own spelling.
+pub fn as_sentence(why: &Reason) -> String {
+    match why {
+        Reason::ChangedSinceTests(touch) | Reason::ChangedSinceCheck(_, touch)
+            if !touch.place.path().is_empty() =>
+        {
+            reason(why)
+        }
+        Reason::CheckNotRunAgain(_) => reason(why),
+        _ => capitalized(&reason(why)),
     }
 }
 

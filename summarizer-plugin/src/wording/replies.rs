@@ -2,7 +2,7 @@
 
 use super::doubts;
 use super::note::{Note, NoteKind};
-use super::phrases::{capitalized, with_detail};
+use super::phrases::with_detail;
 use crate::facts::Moment;
 use crate::standing::Doubt;
 use log_text::{Reply, clip, excerpt, pattern};
@@ -127,7 +127,7 @@ impl Speaker<'_> {
         let unsupported = doubts.iter().find(|doubt| !doubt.reason.contradicts());
         let remark = unsupported.map_or(String::new(), |Doubt { claim, reason, .. }| {
             match gist.contains(&claim.words) && doubts.len() == 1 {
-                true => format!(" ({}.)", capitalized(&doubts::reason(reason))),
+                true => format!(" ({}.)", doubts::as_sentence(reason)),
                 false => format!(" (It says “{}”, but {}.)", claim.words, doubts::reason(reason)),
             }
         });

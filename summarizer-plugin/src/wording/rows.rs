@@ -77,11 +77,20 @@ fn suites(standing: &Standing, is_running: bool) -> Vec<Row> {
         failures.iter().any(is_overtaken)
             || suites.weakenings().iter().any(|weakening| weakening.suite.is_same(&pass.run.suite))
     };
+    // Beside a current pass of all the project's tests, that of a part or of another project is no news.
+    let is_whole = |pass: &Seen| !pass.run.suite.is_narrow() && pass.run.suite.directory().is_project();
+    let is_overshadowed = |pass: &Seen| {
+        let mut wholes =
+            suites.passes().filter(|whole| is_whole(whole) && suites.outdated_by(whole, changes).is_none());
+        !is_whole(pass) && wholes.any(|whole| whole.run.suite.launcher == pass.run.suite.launcher)
+    };
     let latest = suites.passes().next_back().map(|pass| &pass.moment);
     let is_worth_a_row = |pass: &&Seen| {
         // Of a selection that has been outdated and left behind, nobody needs to hear.
         let is_current = suites.outdated_by(pass, changes).is_none();
-        !has_own_row(pass) && (Some(&pass.moment) == latest || is_current || !pass.run.suite.is_narrow())
+        !has_own_row(pass)
+            && !is_overshadowed(pass)
+            && (Some(&pass.moment) == latest || is_current || !pass.run.suite.is_narrow())
     };
     let mut passes: Vec<&Seen> = suites.passes().rev().filter(is_worth_a_row).collect();
     passes.sort_by_key(|pass| Some(&pass.moment) != latest && pass.run.suite.is_narrow());
@@ -133,7 +142,11 @@ fn passed(pass: &Seen, standing: &Standing) -> Row {
         return row(
             RowKind::Tests,
             RowStatus::Ok,
-            format!("{name}: {result}{}", skipped.unwrap_or_default()),
+            format!(
+                "{name}: {}{}",
+                if result == "tests pass" { "passes" } else { &result },
+                skipped.unwrap_or_default()
+            ),
             result,
             &pass.moment,
         );
@@ -155,7 +168,7 @@ fn inconclusive(Seen { run, moment }: &Seen) -> Row {
             ("the tests could not run here", tests::why_none(void, run))
         }
         Verdict::NotRun(void) => ("no tests ran", tests::why_none(void, run)),
-        Verdict::Unknown(gap) => ("the test result is unknown", tests::why_unknown(*gap).into()),
+        Verdict::Unknown(gap) => ("test result unknown", tests::why_unknown(*gap).into()),
         _ => Default::default(),
     };
     row(

@@ -78,14 +78,29 @@ fn share(run: &TestRun) -> String {
 /// A clause of names and counts alone: `test_total fails (1 of 3)`.
 pub fn what_fails(run: &TestRun) -> String {
     let names = run.failed_names();
-    match (&run.verdict, &names[..], run.counts) {
-        (Verdict::Failed(Breakage::Build(_)), ..) => "the tests do not build".into(),
-        (_, [name], _) => format!("{name} fails{}", share(run)),
-        (_, [_, ..], _) => format!("{} fail{}", listing(&names, 2), share(run)),
-        (_, [], Some(counts)) if counts.failed > 0 && counts.ran > counts.failed => {
-            format!("{} of {} tests fail", counts.failed, counts.ran)
+    match (&run.verdict, &names[..]) {
+        (Verdict::Failed(Breakage::Build(_)), _) => "the tests do not build".into(),
+        // A name that is a sentence would hide the verb.
+        (_, [_, ..]) if names.iter().any(|name| name.contains(' ')) => {
+            let quoted: Vec<String> = names.iter().map(|name| format!("“{name}”")).collect();
+            format!("{} ({})", share_that_fails(run), listing(&quoted, 2))
         }
-        _ => how_many_fail(run),
+        (_, [name]) => format!("{name} fails{}", share(run)),
+        (_, [_, ..]) => format!("{} fail{}", listing(&names, 2), share(run)),
+        _ => share_that_fails(run),
+    }
+}
+
+/// `2 of 9 tests fail`
+fn share_that_fails(run: &TestRun) -> String {
+    match run.counts.filter(|counts| counts.failed > 0 && counts.ran > counts.failed) {
+        Some(counts) => format!(
+            "{} of {} tests fail{}",
+            counts.failed,
+            counts.ran,
+            if counts.failed == 1 { "s" } else { "" }
+        ),
+        None => how_many_fail(run),
     }
 }
 

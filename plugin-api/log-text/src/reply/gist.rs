@@ -56,7 +56,13 @@ fn statements(sentences: &[Sentence]) -> Vec<&Sentence> {
         if !sentence.is_listed() {
             in_menu = sentence.is_question() || sentence.is_lead_in() && offers_choices(&sentence.text);
         }
-        if !(in_before || in_menu || sentence.is_question() || is_filler(sentence)) {
+        // A list of fragments would run into the sentence before it.
+        let leads_fragments = sentence.is_lead_in()
+            && !kept.is_empty()
+            && sentences
+                .get(index + 1)
+                .is_some_and(|next| next.is_item() && next.marked.starts_with(char::is_lowercase));
+        if !(in_before || in_menu || sentence.is_question() || is_filler(sentence) && !leads_fragments) {
             kept.push(sentence);
         }
     }

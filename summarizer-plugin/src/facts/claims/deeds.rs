@@ -102,6 +102,16 @@ fn done(tokens: &[Token], verb: usize, is_listed: bool) -> Option<Range<usize>> 
     let passive = subject.filter(|&at| {
         tokens[at].is(WORK) && tokens[..at].iter().filter(|token| token.kind != Kind::Mark).count() <= 12
     });
+    // With no auxiliary it is a report only at a clause's start, and not in "it reads both committed and new rows".
+    let is_report = |&at: &usize| {
+        let before = tokens[..at]
+            .iter()
+            .rfind(|token| !token.is(&["all", "the", "both", "my", "these"]) && token.kind != Kind::Number);
+        at + 1 < verb
+            || !tokens[at].is(&["all", "both"])
+            || before.is_none_or(|token| token.kind != Kind::Word || token.is(&["and", "is", "are"]))
+    };
+    let passive = passive.filter(is_report);
     // A description of what a program does is in the present, and names a place.
     let is_habit = tokens[..verb].last().is_some_and(|last| last.is(&["is", "are"]))
         && next.is_some_and(|next| next.is(&["to", "with", "in"]))
@@ -129,6 +139,15 @@ fn doer_before(tokens: &[Token], verb: usize) -> Option<usize> {
             .all(|token| token.kind == Kind::Mark || token.is(&["successfully", "also", "just", "then"])) =>
         {
             Some(verb)
+        }
+        // "The bytes we pushed" tells what a program does.
+        Some(at)
+            if tokens[at].is(&["we"])
+                && at > 0
+                && tokens[at - 1].kind == Kind::Word
+                && !tokens[at - 1].is(&["and", "then", "so"]) =>
+        {
+            None
         }
         Some(at) if tokens[at].is(DOERS) => Some(at),
         Some(at)

@@ -69,12 +69,8 @@ impl TestFinder {
             _ => return None,
         };
         let output = run.output();
-        let ending = Report::read(
-            &output[output.ceil_char_boundary(output.len().saturating_sub(ENDING_BYTES))..],
-            &[],
-            false,
-        );
-        let found = is_surely_tests(&ending).then(|| self.judge(run, &[index], output, site))??;
+        let found =
+            is_surely_tests(&ending_of(output)).then(|| self.judge(run, &[index], output, site))??;
         (found.is_failure() == has_failed).then_some((index, found))
     }
 
@@ -251,6 +247,15 @@ fn may_host_tests(step: &Step) -> bool {
 }
 
 /// A lone `PASS` or `FAIL` is any script's word.
+pub fn ends_in_a_pass(text: &str) -> bool {
+    let ending = ending_of(text);
+    is_surely_tests(&ending) && !ending.has_failure && !ending.has_failed_test
+}
+
+fn ending_of(text: &str) -> Report {
+    Report::read(&text[text.ceil_char_boundary(text.len().saturating_sub(ENDING_BYTES))..], &[], false)
+}
+
 fn is_surely_tests(report: &Report) -> bool {
     report.has_result()
         && (report.is_counted

@@ -5,6 +5,6 @@ mod suite;
 mod test_run;
 mod verdict;
 
-pub use finder::TestFinder;
+pub use finder::{TestFinder, ends_in_a_pass};
 pub use suite::{Scope, Suite, Target};
 pub use test_run::{Breakage, Gap, Proof, TestRun, Verdict, Void};

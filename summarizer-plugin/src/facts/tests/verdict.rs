@@ -90,6 +90,12 @@ impl Evidence<'_> {
             return None;
         }
         let has_names = report.failed.iter().any(|test| !test.name.is_empty());
+        // Go fails a package that it cannot find.
+        let is_misnamed =
+            !has_names && self.output.contains("[setup failed]") && !self.output.contains("[build failed]");
+        if let Some(cause) = is_misnamed.then(|| diagnostics::launch_error(self.output)).flatten() {
+            return Some(Verdict::NotRun(Void::NotStarted(cause)));
+        }
         let some_passed = report.counts.ran > report.counts.failed;
         let error =
             (!has_names && !some_passed).then(|| diagnostics::build_error(self.output, Certainty::Likely));
