@@ -3,6 +3,9 @@
 use crate::redact;
 use std::borrow::Cow;
 
+/// Far more than any excerpt keeps.
+const MAX_READ_BYTES: usize = 16 << 10;
+
 /// Output as a terminal would have shown it: no colours, and a redrawn line as lines.
 pub fn plain(output: &str) -> Cow<'_, str> {
     if memchr::memchr2(0x1b, b'\r', output.as_bytes()).is_none() {
@@ -14,7 +17,7 @@ pub fn plain(output: &str) -> Cow<'_, str> {
 /// At most `max` characters on one line. Redacts first, because a cut secret is not recognized.
 pub fn excerpt(text: &str, max: usize) -> String {
     // Escapes go first, because a colour change inside a secret would hide it from the rules.
-    let text = plain(text);
+    let text = plain(head(text, MAX_READ_BYTES));
     let text = redact(&text);
     let mut line = String::new();
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
@@ -24,6 +27,16 @@ pub fn excerpt(text: &str, max: usize) -> String {
         }
     }
     clip(&line, max)
+}
+
+/// Up to `max` bytes from the start. The last word is whole, so that a secret in it is still recognized.
+pub(crate) fn head(text: &str, max: usize) -> &str {
+    let kept = &text[..text.floor_char_boundary(max)];
+    if kept.len() == text.len() {
+        text
+    } else {
+        kept.rsplit_once(char::is_whitespace).map_or(kept, |(words, _)| words)
+    }
 }
 
 /// Cuts between words where it can.

@@ -67,7 +67,7 @@ impl Report {
     /// With no `known` runner, any may have written it. Passed tests' names are many, and read only on request.
     pub fn read(output: &str, known: &[&'static Runner], with_passed_names: bool) -> Self {
         let mut report = Report::default();
-        let is_hinted = |hint: &&str| memchr::memmem::find(output.as_bytes(), hint.as_bytes()).is_some();
+        let is_hinted = |hint: &&str| output.contains(hint);
         for (runner, compiled) in RUNNERS.iter().zip(COMPILED.iter()) {
             if !(known.contains(&runner) || known.is_empty() && runner.hints.iter().any(is_hinted)) {
                 continue;

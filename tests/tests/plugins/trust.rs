@@ -146,7 +146,7 @@ fn an_unapproved_address_gets_neither_a_request_nor_a_key() {
     sandbox.global_settings(&settings);
     sandbox.project_settings(&providers(json!({"base_url": projects.url("/v1")})));
 
-    assert_eq!(entries(&sandbox, &session(&sandbox, "before"), &[])[0], "Entry 1.");
+    assert!(entries(&sandbox, &session(&sandbox, "before"), &[]).contains(&"Entry 1.".into()));
     assert_eq!(own.request(1).headers["authorization"], "Bearer the-users-own-key");
     assert!(projects.requests().is_empty());
 

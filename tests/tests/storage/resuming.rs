@@ -57,7 +57,7 @@ fn the_log_is_never_capped_and_a_late_start_on_a_long_session_loses_nothing() {
     let (sandbox, log) = session();
     (2..=6000).for_each(|count| _ = log.tests_pass(count));
     let terminal = Terminal::sized(&sandbox, &["s"], 160, 40);
-    terminal.wait_for("Tests pass (6000)");
+    terminal.wait_for("6000 tests pass");
     terminal.press(key::ALT_2).submit("/summarize-start").wait_in_rail("Tests pass (6000)");
     terminal.quit();
     assert!(texts(&sandbox) == passes(1..=6000));

@@ -10,7 +10,9 @@ mod tests;
 
 pub use sentence::{Block, Sentence};
 
+use crate::excerpt::head;
 use crate::{plain, redact};
+use std::borrow::Cow;
 
 /// Nobody reads further, and a reply's two ends hold its outcome.
 const MAX_BYTES: usize = 64 << 10;
@@ -23,13 +25,13 @@ impl Reply {
     pub fn parse(text: &str) -> Self {
         let text = plain(text);
         let prose = structured::as_markdown(&text);
-        let mut text = redact(prose.as_deref().unwrap_or(&text));
+        let mut text = Cow::from(prose.as_deref().unwrap_or(&text));
         if text.len() > MAX_BYTES {
-            let middle =
-                text.floor_char_boundary(MAX_BYTES / 2)..text.ceil_char_boundary(text.len() - MAX_BYTES / 2);
-            text.to_mut().replace_range(middle, "\n\n");
+            let end = &text[text.ceil_char_boundary(text.len() - MAX_BYTES / 2)..];
+            let whole_words = end.split_once(char::is_whitespace).map_or("", |(_, words)| words);
+            text = format!("{}\n\n{whole_words}", head(&text, MAX_BYTES / 2)).into();
         }
-        Reply(markdown::sentences(&text))
+        Reply(markdown::sentences(&redact(&text)))
     }
 
     pub fn sentences(&self) -> &[Sentence] {

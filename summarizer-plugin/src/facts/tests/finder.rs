@@ -248,8 +248,9 @@ fn may_host_tests(step: &Step) -> bool {
 
 /// A lone `PASS` or `FAIL` is any script's word.
 pub fn ends_in_a_pass(text: &str) -> bool {
-    let ending = ending_of(text);
-    is_surely_tests(&ending) && !ending.has_failure && !ending.has_failed_test
+    let ending =
+        (text.contains('\n') && text.contains(|c: char| c.is_ascii_digit())).then(|| ending_of(text));
+    ending.is_some_and(|ending| is_surely_tests(&ending) && !ending.has_failure && !ending.has_failed_test)
 }
 
 fn ending_of(text: &str) -> Report {
