@@ -33,7 +33,7 @@ impl World {
     /// `mc-rail` on the Summary tab, with room for every entry.
     pub fn rail(&self, arguments: &[&str]) -> Terminal {
         let terminal = Terminal::sized(&self.sandbox, arguments, 160, 50);
-        terminal.press(key::ALT_2).wait_for("Goal:");
+        terminal.press(key::ALT_2).wait_for("[Summary]");
         terminal
     }
 
