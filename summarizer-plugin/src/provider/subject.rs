@@ -24,6 +24,7 @@ const CODES: &[(Subject, &[&str])] = &[
         Subject::Quota,
         &[
             "insufficient_quota",
+            "quota_exceeded",
             "insufficient_balance",
             "credit_balance",
             "usage_limit",
@@ -33,7 +34,7 @@ const CODES: &[(Subject, &[&str])] = &[
         ],
     ),
     (Subject::Context, &["context_size", "context_length", "context_window", "request_too_large"]),
-    (Subject::Policy, &["policy", "content_filter", "moderation"]),
+    (Subject::Policy, &["policy", "content_filter", "moderation", "safety"]),
     (Subject::Credentials, &["authentication_error", "invalid_api_key", "permission_error"]),
     (Subject::Model, &["model_not_found"]),
 ];
@@ -48,14 +49,18 @@ const WORDS: &[(Subject, &[&str])] = &[
             r"maximum (model|prompt|input) length|max_model_len",
             r"(prompt|input|request)( is)? too (long|large)",
             r"input (token count|length).* exceeds",
+            r"reduce the length|model('s)? token limit|max_new_tokens. must be",
         ],
     ),
+    // Gemini calls a limit of rate a quota too.
+    (Subject::Busy, &[r"(retry|try again) in [\d.]+ ?(ms|s|seconds?)\b"]),
     (
         Subject::Quota,
         &[
-            r"\b(usage|spend|spending|session|\d+-hour|daily|weekly|monthly) limit",
+            r"\b(usage|spend|spending|session|\d+[- ]hour|daily|weekly|monthly) limit",
             r"(hit|reached) your (\w+ )?limit",
             r"out of (extra usage|usage|credits)|credit balance|insufficient (balance|credits)",
+            r"exceeded your (\w+ )?quota|quota (has been |is )?(exhausted|used up)",
             r"models-per-day",
         ],
     ),
