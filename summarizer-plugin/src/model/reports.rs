@@ -64,7 +64,7 @@ fn plain(sentence: &str) -> String {
     let text = sentence.to_lowercase().replace(['*', '`'], "").replace('’', "'");
     let counted = pattern!(
         r"\b(?:no|zero|0|without(?: any)?) (?:more |remaining |failing |failed )?(\w+ )??(?:fail(?:ures?|ed|ing|s)?|errors?|regressions?|warnings?)\b",
-        r"\bno (?:failing|failed) (\w+\b)|\bno longer fails?\b",
+        r"\bno (?:failing|failed) (\w+\b)|\bno longer fails?\b|\bexit(?:ed|s)?(?: with)?(?: code| status)? 0\b|\bchecks? out\b",
     );
     let text = counted.replace_all(&text, format!("${{1}}${{2}} {FAULTLESS}"));
     text.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -145,7 +145,7 @@ fn subjects_in(text: &str) -> Vec<Subject> {
         ),
         (pattern!(r"\b(builds?|built|compil(es?|ed|ation))\b"), check(CheckKind::Build)),
         (pattern!(r"\b(lint(s|er|ing)?|clippy|eslint|ruff)\b"), check(CheckKind::Lint)),
-        (pattern!(r"\b(type[ -]?check\w*|tsc|mypy)\b"), check(CheckKind::Types)),
+        (pattern!(r"\b(type[ -]?check\w*|^types|tsc|mypy)\b"), check(CheckKind::Types)),
         (pattern!(r"\b(ci|github actions)\b"), Subject::Ci),
     ];
     table.into_iter().filter(|(words, _)| words.is_match(text)).map(|(_, subject)| subject).collect()
@@ -157,7 +157,7 @@ fn deeds(before: &str, clause: &str) -> Vec<Subject> {
         (
             pattern!(
                 r"\bcomm?itt?ed\b|\b(created|made|landed|recorded|added|amended) (a |the |new |one |git |\d+ )*commits?($|[^\w ]| (\w*\d|with|for|on|to)\w*\b)",
-                r"\b(saved|landed|recorded)\b.* (in|as) (a |one |new )*commit\b|\bcommit:? (was |is )?(created|made|done|succeeded|successful|complete)",
+                r"^(ran )?git commit($|[.;])|^commits the |\bchecked in (the|all) |\b(saved|landed|recorded)\b.* (in|as) (a |one |new )*commit\b|\bcommit:? (was |is )?(created|made|done|succeeded|successful|complete)",
                 r"已提交|提交了|提交完成|并提交|コミット(しました|した|済|を作成|完了)|커밋(했|함|됨| 완료|되었|하고)|закоммич|закоммити|(создан|сделан|создал|сделал) коммит",
                 r"\b(comm?itt?et|comm?itt?[eé]s?\b|commité|comm?itt?e?a[dt][oa]|commitou)|\bcommit (erstellt|creado|realizado|hecho|criado|feito|créé|effectué)|\b(hizo|hice|fiz|fez) (el |un |o |um )?commit",
             ),
@@ -167,7 +167,7 @@ fn deeds(before: &str, clause: &str) -> Vec<Subject> {
             pattern!(
                 r"\bpushed($|[.;!]| (it|them|successfully|everything)\b)|\bpushed\b.*\b(origin|remote|upstream|main|master|branch|git(hub|lab)|commits?|changes|fix|work)\b",
                 r"\b(branch|commits?|changes|fix|work)\b.*\bpushed\b|\bpush:? (to \S+ )?(was |is )?(done|succeeded|successful|complete|ok\b)",
-                r"\b(published|uploaded|sent|synced|is now|are now)\b.*\b(to|on|with) (the )?(origin|remote\b($|[.;])|upstream\b($|[.;]))",
+                r"^(ran )?git push($|[.;])|\bpublished the branch\b|\b(published|uploaded|sent|synced|is now|are now)\b.*\b(to|on|with) (the )?(origin|remote\b($|[.;])|upstream\b($|[.;]))",
                 r"已推送|推送了|推送到|并推送|プッシュ(しました|した|済|完了)|푸시(했|함|됨| 완료|되었)|запуш[еи]|\bgepusht\b|\bpoussée?s? (sur|vers)|\bpush (realizado|hecho|feito|effectué)|\b(hizo|hice|fiz|fez) (el |o )?push",
             ),
             Subject::Push,

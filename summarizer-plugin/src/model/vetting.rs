@@ -77,7 +77,7 @@ impl Vetting<'_> {
                     .map_or(Ok(Vec::new()), |reason| Err(Invention::Check(reason)))?,
             });
         }
-        if pattern!(r"(?i)^(released|published|deployed)\b.*\d\.\d").is_match(self.sentence) {
+        if pattern!(r"(?i)^(released|published|deployed|shipped)\b.*\d\.\d").is_match(self.sentence) {
             retells.extend(self.act(Act::Release, None)?);
         }
         if !reading.reports.iter().any(is_quoted) {

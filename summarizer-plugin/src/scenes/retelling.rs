@@ -109,6 +109,11 @@ const RESULTS: &[&str] = &[
     "No lint errors.",
     "Type check: OK",
     "CI passed.",
+    "pytest exited with code 0.",
+    "Types check out.",
+    "Checked in the change.",
+    "Ran git commit and git push.",
+    "Published the branch.",
 ];
 
 #[test]
