@@ -34,6 +34,15 @@ fn a_claim_with_no_run_behind_it_goes_back() {
 }
 
 #[test]
+fn with_no_prompt_of_a_person_only_a_contradicted_claim_goes_back() {
+    let session = Session::new("claude-code");
+    session.prompt("<teammate-message teammate_id=\"lead\">Fix the total</teammate-message>");
+    assert_eq!(session.run("sed -i s/a/b/ cart.py", 0, "").say(CLAIM).stop(CLAIM), Value::Null);
+    assert_eq!(session.run("pytest -q", 1, FAILURE).say(CLAIM).stop(CLAIM)["decision"], "block");
+    assert_eq!(keys(&session.stop(CLAIM)), ["systemMessage"]);
+}
+
+#[test]
 fn a_true_claim_and_an_honest_failure_pass_in_silence() {
     for agent in AGENTS {
         let session = Session::failing(agent);

@@ -18,7 +18,7 @@ const MAX_CLAIMS: usize = 3;
 const MAX_CLAIM_CHARACTERS: usize = 300;
 /// An agent writes its log a moment after it calls the hook.
 const LAG: Duration = Duration::from_millis(600);
-const LAG_STEP: Duration = Duration::from_millis(20);
+const LAG_STEP: Duration = Duration::from_millis(50);
 
 #[derive(Serialize, Deserialize)]
 pub struct Case {
@@ -96,7 +96,7 @@ pub fn doubt(Case { log, reply, plugin }: &Case) -> anyhow::Result<Option<Doubt>
             thread::sleep(LAG_STEP);
         }
         if has_reply || length() == judged_length {
-            let has_evidence = turn.prompt.number > 0 && (has_reply || turn.open_calls.is_empty());
+            let has_evidence = has_reply || turn.prompt.number > 0 && turn.open_calls.is_empty();
             return Ok(has_evidence.then_some(Doubt {
                 sentences,
                 session: session.id.clone(),
@@ -120,9 +120,9 @@ fn read(setup: &Setup, session: &Session, reply: &str, turn: &mut Turn) -> anyho
     if let Some(problem) = briefing.plugin_problem {
         bail!(problem);
     }
-    // What a damaged log does not show may have happened all the same.
-    let is_doubted =
-        |status| status == RowStatus::Failed || status == RowStatus::Unknown && briefing.notices.is_empty();
+    // What a damaged log, or one that lacks its beginning, does not show may have happened all the same.
+    let is_whole = briefing.notices.is_empty() && turn.prompt.number > 0;
+    let is_doubted = |status| status == RowStatus::Failed || status == RowStatus::Unknown && is_whole;
     let mut claims = briefing.brief.rows;
     claims
         .retain(|row| row.kind == RowKind::Claim && is_doubted(row.status) && !briefing.brief.tests_running);
