@@ -87,6 +87,13 @@ fn asking_git_writes_nothing_and_runs_no_program_of_the_repository_s() {
 }
 
 #[test]
+fn an_empty_git_folder_further_up_is_no_repository() {
+    let (sandbox, _log) = asked();
+    fs::create_dir(sandbox.root.join(".git")).unwrap();
+    assert_eq!(brief(&sandbox, &[])["repository"], "project");
+}
+
+#[test]
 fn without_git_the_rest_of_the_brief_stands() {
     let (mut sandbox, _log) = repository();
     sh(&sandbox, "echo 2 > cart.py");

@@ -52,6 +52,8 @@ const HOUSEKEEPING: &[&str] =
 
 /// A longer text says something, whatever its words.
 const FOLLOW_UP_BYTES: usize = 240;
+/// A longer question brings up something of its own.
+const REMARK_BYTES: usize = 120;
 /// An answer to the agent picks at most this many of the agent's own words.
 const ANSWER_WORDS: usize = 4;
 
@@ -97,7 +99,8 @@ pub(super) fn is_request(prompt: &str, reply: &str) -> bool {
 
 /// Whether it only questions the work under way, as "but isn't that slow?" does.
 fn is_remark(prompt: &str, words: &[&str]) -> bool {
-    prompt.find(['?', '.']).is_some_and(|end| prompt[end..].trim_end() == "?")
+    prompt.len() <= REMARK_BYTES
+        && prompt.find(['?', '.']).is_some_and(|end| prompt[end..].trim_end() == "?")
         && words.first().is_some_and(|first| REMARKS.contains(first))
         && !words.iter().any(|word| ASKING.contains(word))
         && !words.windows(2).any(|pair| MODALS.contains(&pair[0]) && matches!(pair[1], "you" | "we"))

@@ -62,8 +62,9 @@ impl Repository {
 /// In a linked worktree or a submodule, `.git` is a file that names the folder.
 fn git_folder(tree: &Path) -> Option<PathBuf> {
     let entry = tree.join(".git");
+    // Codex's sandbox leaves an empty one in each folder that it may write to, such as /tmp.
     if entry.is_dir() {
-        return Some(entry);
+        return entry.join("HEAD").exists().then_some(entry);
     }
     Some(tree.join(first_line(&entry)?.strip_prefix("gitdir: ")?))
 }
