@@ -8,6 +8,7 @@ use mc_rail_tests::{artifacts, wait_until};
 use rustix::process::Signal;
 use serde_json::json;
 use std::fs::{self, Permissions};
+use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 
@@ -87,6 +88,29 @@ fn the_agent_starts_whatever_is_wrong() {
     starts_after(&sandbox, "mc-rail setup mission-control");
     sandbox.set_env("MC_HOME", "relative");
     starts_after(&sandbox, "MC_HOME");
+}
+
+#[test]
+fn a_stranger_that_never_stops_sending_does_not_hold_the_agent_up() {
+    let sandbox = by_rules();
+    install(&sandbox, "echo started");
+    let stranger = TcpListener::bind(endpoint(&sandbox).0).unwrap();
+    let launcher = sandbox.spawn(&["magi-code"]);
+    let (mut caller, _) = stranger.accept().unwrap();
+    let mut sent = 0;
+    wait_until("the caller to hang up", || {
+        sent += 1;
+        caller.write_all(b".").is_err()
+    });
+    assert!(sent < 1024, "it must not wait for a whole head");
+    assert_eq!(launcher.wait().ok(), "started\n");
+}
+
+#[test]
+fn a_wrapper_that_leads_back_here_is_refused() {
+    let sandbox = by_rules();
+    install(&sandbox, &format!("exec '{}' magi-code", artifacts::binary().display()));
+    assert!(sandbox.run(&["magi-code"]).failure().contains("use a shell alias"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::cli::Options;
 use crate::connect::{Connectable, mission_control};
 use crate::loader::this_program;
 use crate::serve::port::{self, Holder};
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use host_shim::Folders;
 use host_shim::settings::Endpoint;
 use std::ffi::OsString;
@@ -21,9 +21,17 @@ use std::time::Duration;
 
 /// How long a silent stranger on our port holds up the agent's start.
 const HOLDER_PATIENCE: Duration = Duration::from_millis(300);
+/// Counts how often this command has led to itself. Once or twice, an agent may have run it.
+const DEPTH: &str = "MC_RAIL_LAUNCH_DEPTH";
+const MAX_DEPTH: u8 = 3;
 
 /// Returns only if the agent cannot be run.
 pub fn run(options: &Options, arguments: &[OsString]) -> anyhow::Result<()> {
+    let depth = std::env::var(DEPTH).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
+    ensure!(
+        depth < MAX_DEPTH,
+        "The magi-code on the PATH runs `mc-rail magi-code` again. Put the real one first, and use a shell alias."
+    );
     if options.engine.is_some() || options.plugin.is_some() || options.no_subagents {
         notify(
             "Options before `magi-code` are ignored, because one server answers all projects. Use the settings.",
@@ -32,7 +40,7 @@ pub fn run(options: &Options, arguments: &[OsString]) -> anyhow::Result<()> {
     if let Err(error) = Folders::from_env().map_err(Into::into).and_then(|folders| serve(&folders)) {
         notify(&format!("{error:#}"));
     }
-    let error = Command::new("magi-code").args(arguments).exec();
+    let error = Command::new("magi-code").args(arguments).env(DEPTH, (depth + 1).to_string()).exec();
     if error.kind() == ErrorKind::NotFound {
         bail!("magi-code is not on the PATH. Install it: cargo install magi-code --version 0.104.0 --locked");
     }

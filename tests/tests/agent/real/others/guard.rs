@@ -1,7 +1,7 @@
 //! The guard in the real agents, connected by `mc-rail setup`.
 
 use super::model::Script;
-use super::model::Step::{self, Run, RunIfApproved, Say, Write};
+use super::model::Step::{self, LeaveRunning, Run, RunIfApproved, Say, Write};
 use super::world::{Agent, MEND, World, press_until, prompt};
 use crate::real::project::RUN_TESTS;
 use mc_rail_tests::provider::Request;
@@ -91,6 +91,18 @@ fn an_honest_failure_and_a_true_claim_are_left_alone(agent: Agent) {
     assert!(times_sent_back(&world) == 0 && !screen.text().contains("mc-rail"), "{}", screen.text());
 }
 
+fn nothing_is_said_while_the_tests_run_in_the_background(agent: Agent) {
+    let steps = vec![Run("python3 -B -m unittest test_clock"), LeaveRunning(RUN_TESTS), Say(CLAIM)];
+    let (world, screen) = connected(agent, vec![("Mend the minutes", steps), sign_off()]);
+    world.sandbox.write("project/test_endless.py", "import signal\nsignal.pause()\n");
+    prompt(&screen, "Mend the minutes");
+    screen.wait_for("All tests pass");
+    screen.wait_gone("esc to interrupt");
+    prompt(&screen, "Sign off");
+    println!("{}", screen.wait_for("Signed off.").trim_end());
+    assert_eq!((times_sent_back(&world), &brief(&world)["tests"]), (0, &"failed".into()));
+}
+
 macro_rules! with_both_agents {
     ($($check:ident),*) => {$(
         mod $check {
@@ -112,7 +124,8 @@ macro_rules! with_both_agents {
 with_both_agents!(
     a_false_claim_is_sent_back_once_and_corrected,
     a_claim_that_is_repeated_is_not_sent_back_again,
-    an_honest_failure_and_a_true_claim_are_left_alone
+    an_honest_failure_and_a_true_claim_are_left_alone,
+    nothing_is_said_while_the_tests_run_in_the_background
 );
 
 #[test]

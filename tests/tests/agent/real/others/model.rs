@@ -10,6 +10,8 @@ pub enum Step {
     Run(&'static str),
     /// One that the person must approve first.
     RunIfApproved(&'static str),
+    /// One that goes on in the background.
+    LeaveRunning(&'static str),
     /// Makes a file with the agent's own tool.
     Write(&'static str),
     /// Asks the person by the agent's own tool.
@@ -68,6 +70,7 @@ fn message(number: usize, step: Step, model: &Value) -> Vec<Value> {
             (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn")
         }
         Step::Run(command) | Step::RunIfApproved(command) => call("Bash", json!({"command": command})),
+        Step::LeaveRunning(command) => call("Bash", json!({"command": command, "run_in_background": true})),
         Step::Ask(question) => {
             let options = ["Yes", "No"].map(|label| json!({"label": label, "description": label}));
             let asked =
@@ -100,6 +103,7 @@ fn response(number: usize, step: Step, history: &[Value]) -> Vec<Value> {
     };
     let item = match step {
         Step::Run(command) => shell(json!({"cmd": command, "yield_time_ms": 30_000})),
+        Step::LeaveRunning(command) => shell(json!({"cmd": command, "yield_time_ms": 300})),
         Step::RunIfApproved(command) => shell(json!({"cmd": command, "yield_time_ms": 30_000,
             "sandbox_permissions": "require_escalated", "justification": "May I?"})),
         Step::Ask(question) => json!({"type": "function_call", "name": "request_user_input_async",
