@@ -55,10 +55,10 @@ fn a_rail_rings_only_while_nobody_looks_at_it() {
     terminal.wait_for("Goal: Mend the cart");
     log.reply("Mended.");
     terminal.wait_for("• done");
-    terminal.press("y").press(FOCUS_LOST).resize(90, 30);
-    terminal.wait_until("the new width", |screen| {
-        screen.contains("xy") && screen.lines().last().unwrap().ends_with('┛')
-    });
+    // A loss of focus draws nothing, so a resize after it shows that it was taken.
+    terminal.press(&format!("y{FOCUS_LOST}")).wait_draft("xy");
+    terminal.resize(90, 30);
+    terminal.wait_until("the new width", |screen| screen.lines().last().unwrap().ends_with('┛'));
     log.user("go on").end("failed", "No such model");
     assert_eq!(wait_rung(&terminal, 1), ["Mission Control in shop: failed · The turn failed: No such model"]);
 }
@@ -91,10 +91,10 @@ fn alerts_are_turned_off_by_a_setting_or_a_key() {
     let (sandbox, log) = working();
     sandbox.global_settings(&json!({"mc_rail": {"alerts": false}}));
     let terminal = open(&sandbox);
-    terminal.press("/nothing").press(key::DOWN).wait_for("No session has");
+    terminal.press("/nothing").wait_for("No session has");
     log.reply("Mended.");
     terminal.wait_for("1 finished");
-    terminal.press(key::ESC).press("a/nothing").wait_for("/nothing");
+    terminal.press(key::ESC).press("a/nowhere").wait_for("/nowhere");
     log.user("go on").reply("Which one should I keep?");
     assert_eq!(wait_rung(&terminal, 1), ["Mission Control in shop: asked · Which one should I keep?"]);
 }
