@@ -77,7 +77,8 @@ fn a_turn_is_cancelled_the_next_one_fails_and_leaving_stops_a_third() {
     println!("{}", terminal.wait_for("✗ failed"));
 
     terminal.submit("Explain the clock").wait_in(TRANSCRIPT, "It counts whole minutes");
-    terminal.press(key::ALT_C).wait_for(" cancelled ");
+    terminal.press(key::ALT_C).wait_for("cancelled just now");
+    terminal.wait_gone("Alt-C cancels");
     terminal.wait_gone("cancelling");
     fs::remove_file(&started).unwrap();
     terminal.submit("Rebuild the index");
