@@ -46,6 +46,13 @@ pub fn identify(path: &Path) -> Result<Option<(Agent, Header)>, SessionError> {
     }
 }
 
+/// Whether a log that tells nothing yet has a record that is damaged, or still being written.
+pub fn is_unfinished(path: &Path) -> bool {
+    let mut source = sources::open(path);
+    while let Ok(Step::More) = source.step(&mut |_| {}) {}
+    source.ends_unfinished()
+}
+
 #[derive(Default)]
 struct Clues {
     found: Option<(Agent, Header)>,

@@ -306,3 +306,10 @@ fn the_start_of_a_stop_hook_ends_a_turn_once() {
         assert_eq!(told(&records).iter().filter(|line| *line == "TurnEnded Succeeded Done.").count(), 1);
     }
 }
+
+#[test]
+fn a_fork_with_nothing_of_its_own_says_so() {
+    let copy = with(user("Work"), json!({"forkedFrom": {"sessionId": "parent"}}));
+    let says_so = |records: &[Value]| session(records).run(&["summarize"]).stderr.contains("is a fork");
+    assert!(says_so(std::slice::from_ref(&copy)) && !says_so(&[copy, user("More")]));
+}

@@ -172,3 +172,11 @@ fn a_log_that_names_no_branch_gets_the_one_that_was_checked_out_by_its_end() {
     head.set_modified(std::time::UNIX_EPOCH).unwrap();
     assert_eq!(branch(), "topic");
 }
+
+#[test]
+fn an_empty_git_folder_makes_no_repository() {
+    let sandbox = Sandbox::default();
+    fs::create_dir(sandbox.root.join(".git")).unwrap();
+    claude_code_session(&sandbox, &sandbox.bin, 1, "Elsewhere");
+    assert!(goals(&sandbox).is_empty());
+}

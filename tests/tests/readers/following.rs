@@ -134,3 +134,33 @@ fn waiting_for_a_first_session_reads_no_log_of_another_project_again() {
     // Once, to find the newest session.
     assert!(bytes_read() - before < 600_000, "{}", bytes_read() - before);
 }
+
+#[test]
+fn going_back_to_a_session_of_a_moment_ago_replaces_this_one_too() {
+    let sandbox = Sandbox::default();
+    let [earlier, log] = [3, 1].map(|number| claude_code_session(&sandbox, &sandbox.project, number, "Work"));
+    write_pid_file(&sandbox, 1, json!({}));
+    let following = follow(&sandbox, &log);
+    write_pid_file(&sandbox, 3, json!({}));
+    wait_until("the news", || {
+        commit(&earlier, "Other");
+        following.stderr().contains(&format!("Session {} has replaced this one", claude_code_id(3)))
+    });
+    assert_eq!(following.stderr().lines().count(), 1);
+}
+
+#[test]
+fn the_session_after_a_clear_is_the_newest_though_the_old_log_was_written_last() {
+    let sandbox = Sandbox::default();
+    let logs = [1, 2].map(|number| claude_code_session(&sandbox, &sandbox.project, number, "Work"));
+    write_pid_file(&sandbox, 2, json!({}));
+    let newest_with_lag = |seconds: u64| {
+        for (log, time) in logs.iter().zip([1000 + seconds, 1000]) {
+            let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(time);
+            fs::File::open(log).unwrap().set_modified(time).unwrap();
+        }
+        sandbox.run(&["brief", "--format", "json"]).json()[0]["session"].as_str().unwrap().to_owned()
+    };
+    assert!(newest_with_lag(1).ends_with(&claude_code_id(2)));
+    assert!(newest_with_lag(60).ends_with(&claude_code_id(1)));
+}

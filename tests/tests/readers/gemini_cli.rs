@@ -139,3 +139,24 @@ fn a_command_that_the_person_ran_is_no_prompt() {
         );
     }
 }
+
+#[test]
+fn the_reply_that_it_takes_back_after_a_refusal_is_no_rewind() {
+    let lines = told_after_a_turn(&[
+        listed_message("a", "user", "Deploy it"),
+        json!({"id": "b", "type": "gemini", "content": "", "model": "m"}),
+        json!({"id": "c", "type": "info", "content": "Request cancelled."}),
+        json!({"$rewindTo": "b"}),
+    ]);
+    assert_eq!(lines, ["> Deploy it", "TurnEnded Cancelled"]);
+}
+
+#[test]
+fn a_damaged_single_object_and_messages_of_unknown_types_are_not_passed_over_in_silence() {
+    let sandbox = recorded::home("gemini-cli/0.72.0/false-claim");
+    let said = |log: &std::path::Path| sandbox.run(&["summarize", log.to_str().unwrap()]).stderr;
+    assert!(said(&sandbox.write("old.json", "{\n  \"sessionId\": \"a\",\n}")).contains("damaged"));
+    let log = recorded::listed(&sandbox);
+    let renamed = std::fs::read_to_string(&log).unwrap().replace(r#""type":"gemini""#, r#""type":"model""#);
+    assert!(said(&sandbox.write(&log, renamed)).contains("unknown"));
+}

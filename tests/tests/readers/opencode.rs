@@ -346,3 +346,34 @@ fn a_row_that_is_damaged_or_past_the_limit_is_skipped_and_counted() {
         }
     }
 }
+
+#[test]
+fn a_command_that_the_person_ran_begins_no_turn() {
+    let (sandbox, agent) = home("1.19.5/patch");
+    let id = id_of(&sandbox);
+    let preface =
+        json!({"type": "text", "text": "The following tool was executed by the user", "synthetic": true});
+    let state = json!({"status": "completed", "input": {"command": "pytest"}, "output": "1 failed"});
+    let call = json!({"type": "tool", "tool": "bash", "callID": "c", "state": state});
+    for (role, part) in [("user", preface), ("assistant", call)] {
+        let (message, time) =
+            (json!({"role": role, "time": {"completed": 1}}), i64::MAX / 2 + role.len() as i64);
+        agent
+            .execute("INSERT INTO message VALUES (?, ?, ?, 1, ?)", (role, &id, time, message.to_string()))
+            .unwrap();
+        agent
+            .execute("INSERT INTO part VALUES (?1, ?1, ?2, 1, 1, ?3)", (role, &id, part.to_string()))
+            .unwrap();
+    }
+    assert_eq!(story(&database(&sandbox)).last().unwrap(), "$ pytest -> Unknown 1 failed");
+    assert_eq!(listed(&sandbox)[0]["state"], "done");
+}
+
+#[test]
+fn a_fork_with_nothing_of_its_own_says_so() {
+    let says_so = |sandbox: &Sandbox| sandbox.run(&["brief", &id_of(sandbox)]).stderr.contains("is a fork");
+    assert!(all_recordings().iter().all(|name| !says_so(&home(name).0)));
+    let (sandbox, agent) = home("2.2.5/patch");
+    agent.execute_batch("UPDATE session_v2 SET time_created = time_updated + 1000").unwrap();
+    assert!(says_so(&sandbox));
+}

@@ -169,6 +169,8 @@ pub trait Reader: Send {
 pub enum Known {
     Yes,
     No,
+    /// It comes with every other record, known or not, so it says nothing about the log.
+    Filler,
 }
 
 impl From<bool> for Known {

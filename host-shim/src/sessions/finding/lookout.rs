@@ -41,6 +41,9 @@ struct Own {
     process: Process,
     /// The last that it was seen to have.
     pid: Option<u32>,
+    /// When another session was last seen to be written to.
+    latest_other: SystemTime,
+    is_replaced: bool,
 }
 
 impl Lookout {
@@ -64,8 +67,14 @@ impl Lookout {
         lookout.roster.refresh();
         let present = lookout.roster.sessions().map(|sighting| &sighting.session).chain([session]);
         lookout.known = present.map(|session| session.id.clone()).collect();
-        let mut own =
-            Own { session: session.clone(), probe: session.probe(), process: Process::Unknown, pid: None };
+        let mut own = Own {
+            session: session.clone(),
+            probe: session.probe(),
+            process: Process::Unknown,
+            pid: None,
+            latest_other: SystemTime::UNIX_EPOCH,
+            is_replaced: false,
+        };
         own.sample();
         Lookout { own: Some(own), has_begun: true, ..lookout }
     }
@@ -86,10 +95,15 @@ impl Lookout {
             let new = sessions.filter(|session| self.known.insert(session.id.clone()));
             self.newcomers.extend(new.map(|session| (session.clone(), Instant::now())));
         }
+        if let Some(session) = own.resumed_in_its_place(&self.roster) {
+            self.newcomers.retain(|(other, _)| other.id != session.id);
+            return Some(News::Replaced(session));
+        }
         if own.pid.is_none() && own.process == Process::Unknown || !self.newcomers.is_empty() {
             own.sample();
         }
         if let Some(index) = self.newcomers.iter().position(|(other, _)| own.is_replaced_by(other)) {
+            own.is_replaced = true;
             return self.newcomers.remove(index).map(|(session, _)| News::Replaced(session));
         }
         let (first, seen) = self.newcomers.front()?;
@@ -105,6 +119,18 @@ impl Own {
     fn sample(&mut self) {
         self.process = self.probe.as_mut().map(|probe| probe.sample()).unwrap_or_default();
         self.pid = self.process.pid().or(self.pid);
+    }
+
+    /// A session that was there all along, to which our process has gone over, as after `/resume`.
+    fn resumed_in_its_place(&mut self, roster: &Roster) -> Option<Session> {
+        let pid = self.pid.filter(|_| !self.is_replaced)?;
+        let other = roster.sessions().find(|sighting| sighting.session.id != self.session.id)?;
+        if std::mem::replace(&mut self.latest_other, other.modified) == other.modified {
+            return None;
+        }
+        self.sample();
+        self.is_replaced = self.process == Process::Gone && Process::of(&other.session).pid() == Some(pid);
+        self.is_replaced.then(|| other.session.clone())
     }
 
     fn is_replaced_by(&self, other: &Session) -> bool {

@@ -6,11 +6,15 @@ use crate::Folders;
 use crate::sessions::agents::Agent;
 use crate::sessions::error::SessionError;
 use crate::sessions::ids::short_ids;
+use crate::sessions::process::Process;
 use crate::sessions::session::Session;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::time::Duration;
 
 const AMBIGUOUS_IDS_SHOWN: usize = 5;
+/// After `/clear`, an agent may write to the old log this long after it has begun the new one.
+const PARTING: Duration = Duration::from_secs(3);
 
 /// The session with this path, id or unique start of an id, in any directory. A start that is unique
 /// among the project's sessions is enough.
@@ -69,19 +73,26 @@ pub fn find(folders: &Folders, query: &str) -> Result<Session, SessionError> {
 pub fn newest(folders: &Folders) -> Option<Session> {
     let mut around = Neighbourhood::of(&folders.project);
     let (candidates, _) = shelves::candidates(folders, Some(around.trees()));
-    let mut best = (Nearness::Elsewhere, None);
-    for Sighting { session, .. } in
-        candidates.into_iter().filter_map(|candidate| candidate.identify().primary())
-    {
-        let nearness = around.nearness(&session.directory);
-        if nearness < best.0 {
-            best = (nearness, Some(session));
-        }
-        if nearness == Nearness::Here {
+    let mut best: Option<(Nearness, Sighting)> = None;
+    for candidate in candidates {
+        let lag = |(_, best): &(Nearness, Sighting)| best.modified.duration_since(candidate.modified()).ok();
+        let is_as_new = best.as_ref().and_then(lag).is_some_and(|lag| lag <= PARTING);
+        let nearest = best.as_ref().map_or(Nearness::Elsewhere, |(nearness, _)| *nearness);
+        if nearest == Nearness::Here && !is_as_new {
             break;
         }
+        let Some(sighting) = candidate.identify().primary() else { continue };
+        let nearness = around.nearness(&sighting.session.directory);
+        let has_replaced = |(_, best): &(Nearness, Sighting)| {
+            best.session.agent == sighting.session.agent
+                && Process::of(&best.session) == Process::Gone
+                && matches!(Process::of(&sighting.session), Process::Alive { .. })
+        };
+        if nearness < nearest || nearness == nearest && is_as_new && best.as_ref().is_some_and(has_replaced) {
+            best = Some((nearness, sighting));
+        }
     }
-    best.1
+    best.map(|(_, sighting)| sighting.session)
 }
 
 /// Newest first; for the project, nearest first. Also says which stores cannot be read.

@@ -50,6 +50,12 @@ impl Running {
         names.find(|name| !matches!(*name, "node" | "bun")).unwrap_or_default()
     }
 
+    /// Whether this agent has only resumed a session, and so is not at a turn that the log left open.
+    pub fn is_younger_than(&self, log: &Path, program: &str) -> bool {
+        let written = log.metadata().and_then(|log| log.modified());
+        self.program().starts_with(program) && written.is_ok_and(|written| written < self.started)
+    }
+
     pub fn descends_from(&self, ancestor: u32, all: &[Running]) -> bool {
         let parent_of = |pid: &u32| all.iter().find(|process| process.pid == *pid)?.parent;
         std::iter::successors(self.parent, parent_of).take(all.len()).any(|pid| pid == ancestor)

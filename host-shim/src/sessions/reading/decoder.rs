@@ -108,6 +108,7 @@ impl Decoder {
         match self.reader.read(text, &mut out) {
             Some(Known::Yes) => self.tally.known += 1,
             Some(Known::No) => self.tally.unknown += 1,
+            Some(Known::Filler) => {}
             None => return false,
         }
         self.enqueue(out);

@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::track::{Replaced, SETTLING};
 use crate::Waker;
 use crate::sessions::error::SessionError;
-use crate::sessions::identify::{identify, store_of};
+use crate::sessions::identify::{identify, is_unfinished, store_of};
 use crate::sessions::process::{Doing, Probe, Process};
 use crate::sessions::session::Session;
 use crate::watch::{Changes, Interest, Watch};
@@ -120,6 +120,12 @@ impl Follower {
             Ok(Some((agent, header))) => {
                 self.session = Session::new(agent, header, &path);
                 return self.begin();
+            }
+            Ok(None) if !self.plan.is_live && is_unfinished(&path) => {
+                vec![format!(
+                    "{} has only JSON that is damaged or unfinished. Mend it, or try again later.",
+                    path.display()
+                )]
             }
             Ok(None) => Vec::new(),
             Err(SessionError::Unreadable(_, error)) if error.kind() == ErrorKind::NotFound => Vec::new(),

@@ -60,7 +60,7 @@ pub fn run(folders: &Folders, all: bool, format: Format) -> anyhow::Result<()> {
                 id,
                 preview.session.agent.label().to_owned(),
                 age(preview.modified),
-                brief.state.name().to_owned(),
+                if brief.has_begun { brief.state.name() } else { "new" }.to_owned(),
                 text::clip(&brief.repository, NAME_CHARACTERS),
                 text::clip(&brief.branch, NAME_CHARACTERS),
                 text::clip(brief.goal(), GOAL_CHARACTERS),

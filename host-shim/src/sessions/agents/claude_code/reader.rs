@@ -66,6 +66,8 @@ pub struct ClaudeCodeReader {
     is_sent_back: bool,
     /// From then until the record that would have ended the turn, which a summary log may name.
     has_ended_at_hook: bool,
+    /// Whether the latest prompt is from a fork's copy of its parent.
+    is_copy: bool,
     is_sidechain: Option<bool>,
     /// Resuming can write earlier records again.
     seen: HashSet<u64>,
@@ -109,6 +111,10 @@ impl Reader for ClaudeCodeReader {
             _ => {}
         }
         Some(Known::Yes)
+    }
+
+    fn is_bare_fork(&self) -> bool {
+        self.is_copy
     }
 }
 
@@ -174,6 +180,7 @@ impl ClaudeCodeReader {
         match prompts::classify(&text, record) {
             Said::Nothing | Said::LocalOutput => {}
             Said::Prompt(prompt) => {
+                self.is_copy = record.get("forkedFrom").is_present();
                 self.chain.push(record, &prompt);
                 self.prompt(prompt, out);
             }

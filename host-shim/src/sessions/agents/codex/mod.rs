@@ -6,6 +6,7 @@ mod children;
 mod payloads;
 mod reader;
 mod rollouts;
+mod running_children;
 mod script;
 mod script_run;
 mod tools;

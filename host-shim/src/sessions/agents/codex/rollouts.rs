@@ -110,6 +110,11 @@ impl SubagentFiles {
         }
     }
 
+    /// A file may have appeared.
+    pub fn list_again(&mut self) {
+        self.is_current = false;
+    }
+
     fn list(&mut self, folders: &[PathBuf]) {
         for file in folders.iter().flat_map(|folder| entries(folder)) {
             if let Some(id) = id_in(name_of(&file)) {
@@ -134,7 +139,7 @@ impl Family for SubagentFiles {
     }
 
     fn unnamed(&mut self, _: Option<&Path>) -> Vec<Log> {
-        self.is_current = false;
+        self.list_again();
         Vec::new()
     }
 

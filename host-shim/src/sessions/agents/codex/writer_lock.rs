@@ -2,6 +2,7 @@
 //! that lock taken, so it is never tried.
 
 use super::approval::Approvals;
+use super::running_children::RunningChildren;
 use crate::sessions::agents::format::Log;
 use crate::sessions::agents::kit::folders::{entries, name_of, opening_records};
 use crate::sessions::agents::kit::text::is_at_least;
@@ -16,8 +17,12 @@ const FOLDER: &str = "thread-writer-locks";
 const FIRST_VERSION: [u32; 2] = [0, 146];
 
 pub fn locked_ids(home: &Path) -> Vec<String> {
-    let files = entries(&home.join(FOLDER));
-    files.iter().filter_map(|file| Some(name_of(file).strip_suffix(".lock")?.to_owned())).collect()
+    locks_in(&home.join(FOLDER)).into_iter().map(|(id, _)| id).collect()
+}
+
+fn locks_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let with_id = |file: PathBuf| Some((name_of(&file).strip_suffix(".lock")?.to_owned(), file));
+    entries(folder).into_iter().filter_map(with_id).collect()
 }
 
 pub struct WriterLock {
@@ -29,6 +34,7 @@ pub struct WriterLock {
     /// The lock's holder, and the process in the person's terminal.
     pids: Option<(u32, Option<u32>)>,
     approvals: Approvals,
+    children: Option<RunningChildren>,
 }
 
 impl WriterLock {
@@ -40,6 +46,7 @@ impl WriterLock {
             is_locking: None,
             pids: None,
             approvals: Approvals::of(&log.id),
+            children: None,
         }
     }
 
@@ -78,11 +85,17 @@ impl Probe for WriterLock {
         match system::lock_on(&self.file) {
             Some(Lock::Held { pid: writer }) => {
                 self.is_locking = Some(true);
-                let waiting = self.approvals.pending(&self.log.path, writer);
-                Process::Alive {
-                    pid: self.terminal_process(writer),
-                    doing: waiting.map_or(Doing::Unknown, Doing::Waiting),
-                }
+                let waiting = self.approvals.pending(&self.log.path, writer).or_else(|| {
+                    let children = self.children.get_or_insert_with(|| RunningChildren::of(&self.log));
+                    children.pending(&locks_in(self.file.parent()?), writer)
+                });
+                let has_resumed = |writer: Running| writer.is_younger_than(&self.log.path, "codex");
+                let doing = match waiting {
+                    Some(what) => Doing::Waiting(what),
+                    None if writer.and_then(Running::with_pid).is_some_and(has_resumed) => Doing::Idle,
+                    None => Doing::Unknown,
+                };
+                Process::Alive { pid: self.terminal_process(writer), doing }
             }
             Some(Lock::Free) => {
                 let is_locking =

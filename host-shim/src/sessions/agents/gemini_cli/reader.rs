@@ -30,6 +30,7 @@ pub struct GeminiCliReader {
     /// The ids of the messages whose text has been told.
     told: HashSet<u64>,
     prompts: Prompts<u64>,
+    latest_reply: Option<u64>,
     /// Whether the history was just begun anew, as for a compaction or on resuming.
     has_restarted: bool,
     /// The user's message after that. It is a compaction's summary if a made-up reply follows at once.
@@ -52,8 +53,11 @@ impl Reader for GeminiCliReader {
         }
         if record.get("$rewindTo").is_present() {
             let id = hash(record.get("$rewindTo"));
-            let gone = self.prompts.take_back(|prompt| *prompt == id);
-            self.turn.rewind(gone.map(|(_, prompt)| prompt).unwrap_or_default(), out);
+            // The program itself takes back a reply whose calls were refused.
+            if self.latest_reply != Some(id) {
+                let gone = self.prompts.take_back(|prompt| *prompt == id);
+                self.turn.rewind(gone.map(|(_, prompt)| prompt).unwrap_or_default(), out);
+            }
             return Some(Known::Yes);
         }
         let is_header = record.get("projectHash").is_present();
@@ -63,6 +67,9 @@ impl Reader for GeminiCliReader {
             self.tools.workplace.update(&projects::directory_of(&record, &self.log), "", out);
         }
         let change = record.get("$set").object();
+        if change.entries().map(|(key, _)| key).eq(["lastUpdated"]) {
+            return Some(Known::Filler);
+        }
         self.has_restarted |= change.get("sessionId").is_present();
         for message in record.get("messages").or(change.get("messages")).objects() {
             self.message(&message, out);
@@ -93,7 +100,10 @@ impl GeminiCliReader {
         out.time_ms = message.get("timestamp").time();
         match &*message.get("type").text() {
             "gemini" if is_made_up(message) => {}
-            "gemini" => self.reply(message, is_new, out),
+            "gemini" => {
+                self.latest_reply = Some(id);
+                self.reply(message, is_new, out);
+            }
             "user" if is_new => self.user(id, message, out),
             "info" if is_new && self.turn.is_open() && text().starts_with("Request cancelled") => {
                 self.turn.abort(Outcome::Cancelled, String::new(), out);

@@ -19,6 +19,7 @@ pub fn locked_ids(sessions: &Path) -> Vec<String> {
 
 pub struct SessionLocks {
     files: [PathBuf; 2],
+    log: PathBuf,
     /// Without this, no lock may as well mean a log that was copied here.
     was_alive: bool,
 }
@@ -26,7 +27,7 @@ pub struct SessionLocks {
 impl SessionLocks {
     pub fn of(log: &Log) -> Self {
         let files = ENDINGS.map(|ending| log.path.with_file_name(format!(".{}{ending}", log.id)));
-        SessionLocks { files, was_alive: false }
+        SessionLocks { files, log: log.path.clone(), was_alive: false }
     }
 }
 
@@ -41,9 +42,14 @@ impl Probe for SessionLocks {
             else {
                 continue;
             };
-            if Running::since(pid, touched).is_some() {
+            if let Some(process) = Running::since(pid, touched) {
                 self.was_alive = true;
-                return Process::Alive { pid: Some(pid), doing: Doing::Unknown };
+                let doing = if process.is_younger_than(&self.log, "magi-code") {
+                    Doing::Idle
+                } else {
+                    Doing::Unknown
+                };
+                return Process::Alive { pid: Some(pid), doing };
             }
             is_abandoned = true;
         }

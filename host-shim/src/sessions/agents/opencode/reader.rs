@@ -10,6 +10,8 @@ const BOOKKEEPING: [&str; 6] =
     ["system", "skill", "agent-switched", "model-switched", "location-switched", "instructions"];
 /// Version 2 puts this line before a subagent's task.
 const TASK_PREFACE: &str = "You are a subagent";
+/// Version 1 stores a command that the person ran as the agent's call, after this.
+const TYPED_PREFACE: &str = "The following tool was executed by the user";
 
 #[derive(Default)]
 pub struct OpenCodeReader {
@@ -23,6 +25,11 @@ pub struct OpenCodeReader {
     has_called: bool,
     /// Whether the person refused one of them without a word, which stops the agent.
     was_stopped: bool,
+    /// Whether it is only a command that the person ran, which begins no turn.
+    is_typed: bool,
+    created_ms: i64,
+    /// Whether the latest prompt is older than the session, as in a fork's copy of its parent.
+    is_copy: bool,
 }
 
 impl Reader for OpenCodeReader {
@@ -31,18 +38,21 @@ impl Reader for OpenCodeReader {
         out.time_ms = record.get("time").int().unwrap_or_default();
         match &*record.get("stage").text() {
             "session" => {
+                self.created_ms = out.time_ms;
                 self.tools.workplace.update(&data.get("directory").text(), "", out);
                 self.name = data.get("title").text().split(" (@").next().unwrap_or_default().to_owned();
             }
             "user" => self.user(&data, out),
             "text" if data.get("synthetic").is_true() => {}
             "text" => self.turn.say(data.get("text").string(), out),
+            "call" if self.is_typed => {}
             "call" => {
                 self.has_called = true;
                 self.turn.go_on();
                 self.tools.call(&data, out);
             }
             "result" => self.was_stopped |= self.tools.result(&data, out),
+            "assistant" if std::mem::take(&mut self.is_typed) => {}
             "assistant" => self.reply_ended(&data, out),
             "idle" if !self.turn.is_open() => {}
             "idle" => match &*data.get("outcome").text() {
@@ -58,6 +68,10 @@ impl Reader for OpenCodeReader {
         }
         Some(Known::Yes)
     }
+
+    fn is_bare_fork(&self) -> bool {
+        self.is_copy
+    }
 }
 
 impl OpenCodeReader {
@@ -65,7 +79,11 @@ impl OpenCodeReader {
     fn user(&mut self, message: &Object, out: &mut Output) {
         match &*message.get("type").text() {
             "compaction" => out.events.push(Event::new(EventKind::Compacted)),
+            "text" if message.get("synthetic").is_true() => {
+                self.is_typed = message.get("text").text() == TYPED_PREFACE
+            }
             "" | "text" if !message.get("synthetic").is_true() && !message.get("ignored").is_true() => {
+                self.is_copy = out.time_ms < self.created_ms;
                 let text = message.get("text").text();
                 let task = text.split_once('\n').filter(|(first, _)| first.starts_with(TASK_PREFACE));
                 self.prompt = unquoted(task.map_or(&text, |(_, task)| task));
