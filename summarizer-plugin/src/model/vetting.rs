@@ -74,7 +74,7 @@ impl Vetting<'_> {
                 Subject::Merge => self.act(Act::MergePullRequest, None)?,
                 Subject::Check { .. } | Subject::Ci => self
                     .objection(report.subject.clone())
-                    .map_or(Ok(Vec::new()), |reason| Err(Invention::Check(reason)))?,
+                    .map_or(Ok(Vec::new()), |reason| Err(Invention::Check(reason.into())))?,
             });
         }
         if pattern!(r"(?i)^(released|published|deployed|shipped)\b.*\d\.\d").is_match(self.sentence) {
@@ -150,7 +150,7 @@ impl Vetting<'_> {
         }
         match self.objection(Subject::Tests { scope: TestScope::All, count: None }) {
             None if self.batch.judge.standing.tests() == TestStanding::Passed => Ok(Vec::new()),
-            reason => Err(Invention::Pass(reason.unwrap_or(Reason::NoTestRun))),
+            reason => Err(Invention::Pass(reason.unwrap_or(Reason::NoTestRun).into())),
         }
     }
 

@@ -65,14 +65,14 @@ pub fn as_sentence(why: &Reason) -> String {
 /// What the summary model wrote that the facts do not bear out.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Invention {
-    Pass(Reason),
+    Pass(Box<Reason>),
     Failure,
     Count,
     Commit,
     Hash,
     Act(Act),
     /// A build, lint, type check or CI run that went well.
-    Check(Reason),
+    Check(Box<Reason>),
 }
 
 /// Stands in for the model's sentence, and does not repeat it.
