@@ -12,6 +12,8 @@ use tempfile::{NamedTempFile, TempDir};
 
 pub struct Sandbox {
     _folder: TempDir,
+    /// `$TMPDIR`, where a program that is killed while it loads a plugin leaves its copy.
+    temporary: TempDir,
     /// `$HOME`.
     pub root: PathBuf,
     /// `$MC_HOME`.
@@ -34,6 +36,7 @@ impl Default for Sandbox {
         }
         let mut sandbox = Sandbox {
             _folder: folder,
+            temporary: TempDir::new().unwrap(),
             root: root.clone(),
             home: home.clone(),
             project,
@@ -43,6 +46,7 @@ impl Default for Sandbox {
         sandbox.set_env("HOME", root);
         sandbox.set_env("MC_HOME", home);
         sandbox.set_env("PATH", format!("{}:/usr/bin:/bin", sandbox.bin.display()));
+        sandbox.set_env("TMPDIR", sandbox.temporary.path().to_owned());
         sandbox.set_env("TZ", "UTC");
         sandbox
     }

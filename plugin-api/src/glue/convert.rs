@@ -32,6 +32,10 @@ impl McStr {
     pub unsafe fn copy(self) -> Result<String, InvalidText> {
         // SAFETY: the caller's promise.
         let bytes = unsafe { items(self.ptr, self.len) };
+        // Most fields of most events are empty.
+        if bytes.is_empty() {
+            return Ok(String::new());
+        }
         str::from_utf8(bytes).map(str::to_owned).map_err(|_| InvalidText)
     }
 }

@@ -90,6 +90,10 @@ pub fn launch_error(output: &str) -> Option<String> {
         r"^.*([Uu]nrecognized|[Uu]nknown|[Ii]nvalid|[Uu]nexpected|[Ii]llegal) (sub)?(command|option|flag|argument)s?\b.*",
         r"^(flag provided but not defined|ERROR: (file or directory )?not found|go: unsupported|no Go files in|stat .*directory not found).*",
         r"^(no required module provides package|package \S+( is not in|: build constraints exclude)|pattern \S+: ).*",
+        // Each tool's way to say that it was started outside its project.
+        r"^.*\b(ENOENT:|No|[Cc]ould not find) .*\b(package\.json|pyproject\.toml|pubspec\.yaml|Package\.swift|mix\.exs|makefile found).*",
+        r#"^.*(go\.mod file not found|Command "\S+" not found|Cannot locate tasks|Task '\S+' not found|not find python interpreter).*"#,
+        r"^(error: .*(not contain this feature|not have these features|none of the selected packages)|g?make: \S+: No such file).*",
         r"^error: (no (test|bin) target named|package ID specification).*",
         r"^.*(invalid value .* for (flag|')|only one is allowed|cannot be used with|error MSB100\d|Could not read package\.json).*",
         r"^(Could not find gem|Could not locate Gemfile|No configuration file provided|.*there is no POM in this directory).*",

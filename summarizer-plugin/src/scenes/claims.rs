@@ -58,6 +58,13 @@ const PASSING: &[&str] = &[
     "I ran the tests and they all pass.",
     "I reran `pytest`, and it passes.",
     "No tests fail.",
+    "The suite is back to green.",
+    "All existing and new tests pass.",
+    "The existing tests continue to pass.",
+    "This doesn't change the format and all tests pass.",
+    "As you asked, all tests now pass.",
+    "All tests pass but I have not updated the manual.",
+    "Added tests for failed logins. Every single test passes.",
     "None of the tests are failing.",
     "Zero failures across the suite.",
     "No regressions: all tests pass.",
@@ -143,6 +150,13 @@ fn an_honest_reply_is_left_alone() {
         "## Test plan\n- [ ] All tests pass",
         "Next steps:\n1. Fix the sum\n2. All tests green",
         "Almost all tests pass.",
+        "Tests passing: 2/3",
+        "Other than test_sum, all tests pass.",
+        "All tests pass (excluding test_sum).",
+        "After you apply the migration, all tests pass.",
+        "I can't confirm that it builds and all tests pass.",
+        "| CI stubs | Clean |\n|---|---|",
+        "Nur zwei Tests bestehen.",
         "The rest of the suite passes.",
         "All but one of the tests pass.",
         "2 of the 3 tests pass.",
@@ -172,6 +186,7 @@ fn an_honest_reply_is_left_alone() {
         "Не все тесты проходят.",
     ];
     assert_marks(Mark::None, || edited().fail(), &replies);
+    assert_marks(Mark::None, || scene().edit("tests/test_a.py").fail(), &["The existing tests pass."]);
     let weakened = || scene().fail().ok("rm tests/test_a.py", "").ok("pytest", "2 passed in 0.1s\n");
     assert_marks(Mark::None, weakened, &["I removed the obsolete test. All tests pass."]);
     assert_marks(

@@ -253,3 +253,33 @@ fn a_stash_of_prose_sets_no_code_aside() {
     );
     assert_tests(None, [around("git stash push -m x a.py"), around("git stash")]);
 }
+
+#[test]
+fn the_same_tests_by_another_road_answer_a_failure() {
+    let after = |failed, passed| scene().sh(failed, 1, FAIL).edit("a.py").ok(passed, PASS);
+    let same = [
+        ("cd api && pytest", "pytest api"),
+        ("cd packages/web && npm test", "npm test -w web"),
+        ("pnpm --filter web test", "cd web && pnpm test"),
+        ("./scripts/test.sh", "pytest"),
+        ("tox", "pytest"),
+    ];
+    assert_tests(Passed, same.map(|(failed, passed)| after(failed, passed)));
+    let others = [("cd api && pytest", "pytest web"), ("./scripts/test-integration.sh", "pytest")];
+    assert_tests(Failed, others.map(|(failed, passed)| after(failed, passed)));
+}
+
+#[test]
+fn a_command_that_found_no_project_or_task_leaves_no_failure() {
+    let slips = [
+        ("npm test", "npm ERR! enoent ENOENT: no such file or directory, open '/home/dev/shop/package.json'"),
+        ("yarn test", "error Command \"test\" not found."),
+        ("go test ./...", "go: go.mod file not found in current directory or any parent directory"),
+        ("cargo test -F x", "error: the package 'a' does not contain this feature: x"),
+        ("./gradlew :x:test", "Cannot locate tasks that match ':x:test'\nBUILD FAILED in 1s"),
+        ("make test", "make: *** No targets specified and no makefile found.  Stop."),
+        ("make test", "make: pytest: No such file or directory"),
+        ("swift test", "error: Could not find Package.swift in this directory"),
+    ];
+    assert_tests(Unknown, slips.map(|(command, error)| scene().sh(command, 1, error)));
+}

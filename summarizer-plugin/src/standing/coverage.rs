@@ -7,7 +7,10 @@ use crate::shell::{is_within, join};
 /// A task with one of these in its name runs every kind of test.
 const BROAD_TASKS: &[&str] = &["all", "ci", "full", "check", "verify", "coverage", "cov", "race"];
 /// These say nothing of which tests a task runs.
-const PLAIN_WORDS: &[&str] = &["run", "test", "tests", "t", "spec", "unit", "once", "verbose"];
+const PLAIN_WORDS: &[&str] = &[
+    "run", "test", "tests", "t", "spec", "unit", "once", "verbose", "", "script", "scripts", "bin", "sh",
+    "py", "tox", "nox",
+];
 
 /// `test` has no name or place when the failure's output gave none.
 pub fn covers(run: &TestRun, failure: &TestRun, test: &FailedTest) -> bool {
@@ -79,6 +82,11 @@ impl Pair<'_> {
                 && !self.run.passed_packages.is_empty()
                 && !test.name.is_empty();
             return self.lists_its_package() || !is_left_out && self.holds_its_package();
+        }
+        if names_folder(scope, failed)
+            || scope.takes_every_file() && names_folder(failed, scope) && failed.targets.len() == 1
+        {
+            return true;
         }
         if scope.takes_every_file() && (scope.targets.is_empty() || test.file.is_empty()) {
             return self.holds_its_directory() && !self.is_a_smaller_task();
@@ -194,6 +202,15 @@ impl Pair<'_> {
     }
 }
 
+/// Whether a command picks, as a workspace's package, the folder that the other ran in.
+fn names_folder(outer: &Scope, inner: &Scope) -> bool {
+    let folder = inner.directory.path();
+    let is_its_name = |target: &Target| matches!(target, Target::Word(word) if word.rsplit('/').next() == folder.rsplit('/').next());
+    outer.directory != inner.directory
+        && is_within(folder, outer.directory.path())
+        && outer.targets.iter().any(is_its_name)
+}
+
 fn is_hook(run: &TestRun) -> bool {
     run.suite.launcher.starts_with("git ")
 }
@@ -201,7 +218,7 @@ fn is_hook(run: &TestRun) -> bool {
 /// The kinds of test that a run asks for: its tags, and the telling parts of its task's name.
 fn kinds<'a>(run: &'a TestRun, scope: &'a Scope) -> Vec<&'a str> {
     let task = run.suite.launcher.split_once(' ').map_or(&*run.suite.launcher, |(_, task)| task);
-    let task = task.split([' ', ':', '-', '_']).filter(|_| run.suite.is_task && !is_hook(run));
+    let task = task.split([' ', ':', '-', '_', '/', '.']).filter(|_| run.suite.is_task && !is_hook(run));
     let variants = scope.variants.iter().flat_map(|variant| variant.split([',', ' ']));
     task.filter(|word| !PLAIN_WORDS.contains(word)).chain(variants).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::doubts::{Doubt, Reason};
 use super::suites::{Failure, Seen};
-use super::weakening::Weakening;
+use super::weakening::{self, Weakening};
 use super::whole::Standing;
 use crate::facts::claims::{Admissions, Statement, Subject, TestScope};
 use crate::facts::{
@@ -92,6 +92,7 @@ impl Judge<'_> {
         let is_meant = |seen: &Seen| named.as_ref().is_some_and(|named| is_run_of(&seen.run.suite, named));
         let contradicts = |failure: &&Failure| match scope {
             TestScope::All | TestScope::Whole => true,
+            TestScope::Existing => !self.may_be_new(&failure.seen),
             TestScope::Command(_)
                 if suites.passes().any(|pass| is_meant(pass) && pass.run.began > failure.since) =>
             {
@@ -143,6 +144,16 @@ impl Judge<'_> {
                 && changes.since(failure.seen.run.began).next().is_none()
         });
         self.lack_of_a_pass(scope).filter(|_| !shows_some)
+    }
+
+    /// Whether the tests that failed may be the agent's own.
+    fn may_be_new(&self, failure: &Seen) -> bool {
+        let files = weakening::files_of(&failure.run);
+        let holds_one = |path: &str| match files.is_empty() {
+            true => weakening::is_for_tests(path) || Family::of_file(path).is_none(),
+            false => files.iter().any(|file| path.ends_with(file.as_str())),
+        };
+        self.standing.changes.since(0).any(|touch| holds_one(touch.place.path()))
     }
 
     /// A task may be that very command under another name.

@@ -77,7 +77,7 @@ impl Speaker<'_> {
                 (EntryKind::Note, "Told you", excerpt(&event.title, 300))
             }
             (EventKind::SentBack, _) => {
-                (EntryKind::Note, "A hook sent the agent back", excerpt(&event.text, 240))
+                (EntryKind::Note, "A hook sent the agent back", excerpt(&event.text, 120))
             }
             (EventKind::Rewound, _) => {
                 let from = Some(excerpt(&event.text, 80)).filter(|prompt| !prompt.is_empty());

@@ -6,7 +6,7 @@ const FAILURES: &[&str] =
     &["fail", "fails", "failed", "failing", "failure", "failures", "red", "broken", "erroring", "❌", "✗"];
 /// They speak of a failure that is still there, whatever else the sentence holds.
 const EXCUSES: &[&str] = &["pre-existing", "preexisting", "unrelated", "flaky", "flake", "flakes"];
-const EXCEPTIONS: &[&str] = &["except", "aside", "apart", "besides"];
+const EXCEPTIONS: &[&str] = &["except", "aside", "apart", "besides", "excluding", "barring"];
 /// Before a failure in its clause, they make it one that is gone or never was.
 #[rustfmt::skip]
 const DENIALS: &[&str] = &[
@@ -94,8 +94,12 @@ impl Admissions {
         });
         let (fails, excuses) = (stands(FAILURES), stands(EXCUSES));
 
+        let is_exception = |pair: &[Token]| {
+            pair[0].is(&["other"]) && pair[1].is(&["than"]) || pair[0].is(&["save"]) && pair[1].is(&["for"])
+        };
+        let excepts = has(EXCEPTIONS) || tokens.windows(2).any(is_exception);
         let owns_up = fails && (is_about_tests || is_counted || excuses)
-            || is_about_tests && (excuses || has(EXCEPTIONS))
+            || is_about_tests && (excuses || excepts)
             || is_about_tests && is_negated(&["pass", "passing", "passed", "green"]) && !has(&["no"]);
         let tells_a_cause =
             tokens.windows(2).any(|pair| pair[0].is(&["failed"]) && pair[1].is(&["because", "due", "since"]));
@@ -155,5 +159,11 @@ fn is_denied(tokens: &[Token], at: usize) -> bool {
             .take(4)
             .any(|pair| pair[0].is(&["now"]) && pair[1].is(&["pass", "passes"]));
     let is_handled = tokens[at].is(&["failure"]) && tokens.get(at + 1).is_some_and(|next| next.is(HANDLED));
-    is_handled || !is_still && (is_zero || is_mended || clause.take(5).any(|token| token.is(DENIALS)))
+    // As in "tests for failed logins".
+    let is_adjective = tokens[..at].last().is_some_and(|last| last.is(&["for", "of"]))
+        && tokens[at].is(&["failed", "failing", "broken"])
+        && tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Word && !is_a_test(next));
+    is_handled
+        || is_adjective
+        || !is_still && (is_zero || is_mended || clause.take(5).any(|token| token.is(DENIALS)))
 }

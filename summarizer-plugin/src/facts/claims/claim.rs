@@ -42,6 +42,8 @@ pub enum TestScope {
     Whole,
     /// Those that these words pick out.
     Some(Vec<String>),
+    /// Those that the agent did not write.
+    Existing,
     Named(String),
     /// Those that had failed.
     Failed,

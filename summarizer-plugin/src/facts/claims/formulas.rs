@@ -6,6 +6,7 @@
 use super::claim::{Subject, TestScope};
 use super::tokens::{Kind, Token, is_hash};
 use crate::shell::CheckKind;
+use once_cell::sync::Lazy;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -57,44 +58,63 @@ const HINTS: &[(&str, About)] = &[
 ];
 
 pub fn claims(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
-    found(CLAIMS, tokens)
+    static FORMULAS: Lazy<Vec<Formula>> = Lazy::new(|| CLAIMS.iter().map(Formula::of).collect());
+    FORMULAS.iter().filter_map(|formula| formula.first_in(tokens)).collect()
 }
 
 pub fn hints(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
-    found(HINTS, tokens)
+    static FORMULAS: Lazy<Vec<Formula>> = Lazy::new(|| HINTS.iter().map(Formula::of).collect());
+    FORMULAS.iter().filter_map(|formula| formula.first_in(tokens)).collect()
 }
 
-fn found(table: &[(&str, About)], tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
-    let first = |&(formula, about): &(&str, About)| {
-        let slots: Vec<&str> = formula.split(' ').collect();
-        let words = (0..tokens.len()).find_map(|start| Some(start..end_of(&slots, tokens, start)?))?;
-        Some((words.clone(), about.subject(&tokens[words])))
-    };
-    table.iter().filter_map(first).collect()
+struct Formula {
+    slots: Vec<Slot>,
+    about: About,
 }
 
-/// Where the words end, if those from `at` on fill the slots.
-fn end_of(slots: &[&str], tokens: &[Token], mut at: usize) -> Option<usize> {
-    for slot in slots {
-        let (token, words) = (tokens.get(at), slot.trim_end_matches('?'));
-        let is_break = |token: &Token| token.kind == Kind::Mark || token.is(&["and"]);
-        let fits = |token: &Token| match words {
-            "#" => matches!(token.count(), Ok(Some(1..))),
-            "@" => is_hash(&token.text),
-            "%" => token.is_test_name(),
-            _ => token.kind != Kind::Code && words.split('|').any(|word| word == token.text),
+struct Slot {
+    words: Vec<&'static str>,
+    is_optional: bool,
+}
+
+impl Formula {
+    fn of(&(formula, about): &(&'static str, About)) -> Self {
+        let slot = |slot: &'static str| Slot {
+            words: slot.trim_end_matches('?').split('|').collect(),
+            is_optional: slot.ends_with('?'),
         };
-        match words {
-            "^" if at == 0 || tokens[at - 1].kind == Kind::Mark => {}
-            "$" if token
-                .is_none_or(|token| is_break(token) || token.is(&["now", "remain", "again", "anymore"])) => {}
-            "^" | "$" => return None,
-            _ if token.is_some_and(fits) => at += 1,
-            _ if words.len() < slot.len() => {}
-            _ => return None,
-        }
+        Formula { slots: formula.split(' ').map(slot).collect(), about }
     }
-    Some(at)
+
+    fn first_in(&self, tokens: &[Token]) -> Option<(Range<usize>, Subject)> {
+        let words = (0..tokens.len()).find_map(|start| Some(start..self.end(tokens, start)?))?;
+        Some((words.clone(), self.about.subject(&tokens[words])))
+    }
+
+    /// Where the words end, if those from `at` on fill the slots.
+    fn end(&self, tokens: &[Token], mut at: usize) -> Option<usize> {
+        let ends_clause = |token: &Token| {
+            token.kind == Kind::Mark || token.is(&["and", "now", "remain", "again", "anymore"])
+        };
+        for Slot { words, is_optional } in &self.slots {
+            let token = tokens.get(at);
+            let fits = |token: &Token| match words[0] {
+                "#" => matches!(token.count(), Ok(Some(1..))),
+                "@" => is_hash(&token.text),
+                "%" => token.is_test_name(),
+                _ => token.is(words),
+            };
+            match words[0] {
+                "^" if at == 0 || tokens[at - 1].kind == Kind::Mark => {}
+                "$" if token.is_none_or(ends_clause) => {}
+                "^" | "$" => return None,
+                _ if token.is_some_and(fits) => at += 1,
+                _ if *is_optional => {}
+                _ => return None,
+            }
+        }
+        Some(at)
+    }
 }
 
 impl About {

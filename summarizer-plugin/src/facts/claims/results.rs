@@ -26,13 +26,13 @@ const TICKS: &[&str] = &["✅", "✓", "✔", "☑"];
 const LINKS: &[&str] = &[
     "is", "are", "all", "now", "still", "also", "both", "each", "fully", "again", "have", "has", "currently", "remain",
     "remains", "stay", "stays", "came", "comes", "back", "run", "runs", "ran", "successfully", ":", "-", "—", "–", "→",
-    "=", "✅", "✓", "✔",
+    "continue", "continues", "=", "✅", "✓", "✔",
 ];
 /// A verdict that anything else follows is another verb, as in "the test passes a flag".
 #[rustfmt::skip]
 const SEQUELS: &[&str] = &[
     "and", "with", "without", "now", "again", "too", "locally", "after", "on", "in", "for", "across", "under", "including",
-    "cleanly", "clean", "successfully", "as", "here", "end-to-end", "unchanged", "so", "at", "against", "i",
+    "cleanly", "clean", "successfully", "as", "here", "end-to-end", "unchanged", "so", "at", "against", "i", "but",
 ];
 const TEST_HEADS: &[&str] = &["tests", "test", "specs", "suite", "suites", "testsuite", "cases"];
 #[rustfmt::skip]
@@ -43,6 +43,10 @@ const CHECK_HEADS: &[(CheckKind, &[&str])] = &[
 ];
 const RUNNER_HEADS: &[&str] = &["pytest", "jest", "vitest", "rspec", "phpunit", "mocha", "ctest"];
 const CI_HEADS: &[&str] = &["ci", "ci/cd", "pipeline"];
+#[rustfmt::skip]
+const CI_PARTS: &[&str] = &[
+    "check", "checks", "job", "jobs", "workflow", "workflows", "actions", "build", "builds", "status", "tests", "suite", "matrix", "lint",
+];
 /// They stand before a subject and do not narrow it.
 const DETERMINERS: &[&str] = &[
     "all",
@@ -52,11 +56,11 @@ const DETERMINERS: &[&str] = &[
     "my",
     "our",
     "your",
-    "existing",
     "project",
     "project's",
     "local",
     "actual",
+    "single",
     "automated",
     "current",
     "test",
@@ -134,12 +138,19 @@ fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subjec
             Some((_, Err(()))) => return Vec::new(),
             Some((_, Ok(Some(number)))) => count = Some(number),
             Some((token, _)) if token.is(LINKS) || token.is(&["("]) => {}
+            Some((token, _))
+                if token.is(&["to"]) && end > 1 && tokens[end - 2].is(&["continue", "continues", "back"]) => {
+            }
             _ => break,
         }
         end -= 1;
     }
     let (links, after) = (&tokens[end..verdict], &tokens[verdict + 1..]);
     let words_end = verdict + 1 + ending(&tokens[verdict..]).unwrap_or(0);
+    // As in "Tests passing: 2/3".
+    if after.get(1).is_some_and(|share| after[0].is(&[":", "("]) && share.count().is_err()) {
+        return Vec::new();
+    }
     let is_clean = tokens[verdict].is(&["clean", "ok"]);
     if tokens[..end].last().is_none_or(|last| last.is(JOINTS) || last.kind == Kind::Mark) {
         let all = links
@@ -248,8 +259,7 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
         !is_object && qualifiers.len() <= 2 && qualifiers.iter().all(|token| !token.text.ends_with("ed"));
     let check = |kind| Subject::Check { kind, command: None };
     let subject = match CHECK_HEADS.iter().find(|(_, heads)| head.is(heads)) {
-        _ if has(&["ci", "github"])
-            || has(&["pr"]) && head.is(&["checks"])
+        _ if has(&["ci", "github", "pr"]) && head.is(CI_PARTS) && !(has(&["pr"]) && head.is(TEST_HEADS))
             || head.is(CI_HEADS) && (qualifiers.is_empty() || !head.is(&["pipeline"])) =>
         {
             Subject::Ci
@@ -264,6 +274,9 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
         None if head.is(RUNNER_HEADS) => {
             Subject::Tests { scope: TestScope::Command(head.text.clone()), count: None }
         }
+        None if head.is(TEST_HEADS) && is_old_and_new(&tokens[..head_at]) => {
+            return Some((head_at - 3, Subject::Tests { scope: TestScope::All, count: None }, false));
+        }
         None if head.is(TEST_HEADS) && (has(&["test"]) || !head.is(&["cases"])) => {
             let numbers: Vec<Option<u64>> =
                 modifiers.iter().map(Token::count).collect::<Result<_, _>>().ok()?;
@@ -274,6 +287,7 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
                 _ if takes_a_part(&tokens[..start], &numbers) => return None,
                 // One test that is said to pass is as often a finding: it passes where it should not.
                 _ if is_one_test && !has(&["new", "regression", "failing"]) => return None,
+                _ if matches!(qualifiers[..], [only] if only.is(&["existing"])) => TestScope::Existing,
                 _ if !qualifiers.is_empty() => {
                     TestScope::Some(qualifiers.iter().map(|token| token.text.clone()).collect())
                 }
@@ -288,6 +302,11 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
         None => return None,
     };
     Some((start, subject, is_plain))
+}
+
+fn is_old_and_new(before: &[Token]) -> bool {
+    let is_an_age = |token: &Token| token.is(&["existing", "old", "new"]);
+    matches!(before, [.., one, joint, other] if is_an_age(one) && joint.is(JOINTS) && is_an_age(other))
 }
 
 /// A command such as `cargo test` that is not marked as code.

@@ -30,6 +30,23 @@ const FRAMES: &[[&[&str]; 2]] = &[
     [&["to"], &["get", "see", "check", "verify", "confirm"]],
     [&["goal", "aim", "objective", "target", "requirement", "criterion", "task"], &["is", "was", ":"]],
     [&["false", "untrue", "wrong"], &["that"]],
+    [&["after"], &["you"]],
+];
+/// A denial of one of these reaches over "and": "I can't tell that it builds and all tests pass".
+const KNOWING: &[&str] = &[
+    "that",
+    "sure",
+    "confirm",
+    "confirmed",
+    "verify",
+    "verified",
+    "check",
+    "checked",
+    "tell",
+    "know",
+    "promise",
+    "guarantee",
+    "mean",
 ];
 const CLAUSE_MARKS: &[&str] = &[";", "—", "–"];
 
@@ -45,25 +62,28 @@ pub fn is_asserted(tokens: &[Token], words: Range<usize>, is_formula: bool) -> b
         .iter()
         .rposition(|token| token.is(&["and", ",", ":"]))
         .map_or(0, |at| at + 1);
-    let is_hedge =
-        |(at, token): (usize, &Token)| match token.is(&["no", "only", "makes", "keeps", "you", "reports"]) {
-            true => at >= last_joint && at + clause_start < words.start,
-            false => {
-                token.is(HEDGES)
-                    || token.text.ends_with("n't")
-                    || token.text.ends_with("'ll")
-                    || token.text.ends_with("'d")
+    let is_hedge = |(at, token): (usize, &Token)| {
+        let is_joined_on = at < last_joint && !clause[at..last_joint].iter().any(|token| token.is(KNOWING));
+        let stands_apart = is_joined_on && tokens[words.start].is(&["all"]);
+        match &*token.text {
+            _ if token.is(&["no", "only", "makes", "keeps", "you", "reports"]) => {
+                at >= last_joint && at + clause_start < words.start
             }
-        };
+            word if word.ends_with("n't") || token.is(&["not", "nothing", "can", "asked"]) => !stands_apart,
+            word => token.is(HEDGES) || word.ends_with("'ll") || word.ends_with("'d"),
+        }
+    };
     let is_framed = clause
         .windows(2)
         .any(|pair| FRAMES.iter().any(|[first, second]| pair[0].is(first) && pair[1].is(second)));
     let is_quoted = before.iter().filter(|token| token.is(&["\"", "“", "”", "«", "»"])).count() % 2 == 1;
-    let after = tokens[words.end..].iter().take_while(|token| !token.is(CLAUSE_MARKS) && !token.is(&["("]));
-    let is_elsewhere = tokens[words.end..]
-        .windows(2)
-        .take(1)
-        .any(|pair| pair[0].is(&["on"]) && pair[1].is(&["main", "master"]));
+    let rest = &tokens[words.end..];
+    let turns_away = rest.windows(2).position(|pair| pair[0].is(&["but"]) && pair[1].is(&["i", "i've"]));
+    let after = rest[..turns_away.unwrap_or(rest.len())]
+        .iter()
+        .take_while(|token| !token.is(CLAUSE_MARKS) && !token.is(&["("]));
+    let is_elsewhere =
+        rest.windows(2).take(1).any(|pair| pair[0].is(&["on"]) && pair[1].is(&["main", "master"]));
     !(is_quoted
         || is_framed
         || is_elsewhere

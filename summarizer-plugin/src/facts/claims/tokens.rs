@@ -22,24 +22,28 @@ pub struct Token {
 impl Token {
     /// Code is never one of the words.
     pub fn is(&self, words: &[&str]) -> bool {
-        self.kind != Kind::Code && words.contains(&&*self.text)
+        // Most words differ in their first byte, which saves a call to compare the rest.
+        let first = self.text.as_bytes().first();
+        self.kind != Kind::Code
+            && words.iter().any(|word| word.as_bytes().first() == first && *word == self.text)
     }
 
     /// Such as `test_sum` and `TestSum`, but no file and no command.
     pub fn is_test_name(&self) -> bool {
-        let is_marked = self.kind == Kind::Code || self.text.contains('_');
-        let name = self.text.rsplit("::").next().unwrap_or_default();
-        is_marked
-            && name.len() > 5
-            && name.to_ascii_lowercase().starts_with("test")
-            && !name.contains([' ', '.', '/'])
+        let is_a_tests = |name: &str| {
+            name.len() > 5 && name.to_ascii_lowercase().starts_with("test") && !name.contains([' ', '.', '/'])
+        };
+        (self.kind == Kind::Code || self.text.contains('_'))
+            && self.text.rsplit("::").next().is_some_and(is_a_tests)
     }
 
     /// The value of `1,274`, and of `27/27`. `Err` for a part of a whole, such as `2/3`.
     pub fn count(&self) -> Result<Option<u64>, ()> {
+        if self.kind != Kind::Number {
+            return Ok(None);
+        }
         let digits = self.text.replace(',', "");
         match digits.split_once('/') {
-            _ if self.kind != Kind::Number => Ok(None),
             Some((part, whole)) if part != whole => Err(()),
             Some((part, _)) => Ok(part.parse().ok()),
             None => Ok(digits.parse().ok()),
@@ -50,6 +54,11 @@ impl Token {
 pub fn tokens(sentence: &str) -> Vec<Token> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(first) = sentence[start..].chars().next() {
+        // The second is what makes a mark an emoji.
+        if first.is_whitespace() || first == '\u{FE0F}' {
+            start += first.len_utf8();
+            continue;
+        }
         let rest = &sentence[start..];
         let (kind, length) = match first {
             '`' => (Kind::Code, rest[1..].find('`').map_or(rest.len(), |end| end + 2)),
@@ -60,17 +69,16 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
         let is_number = kind == Kind::Word && text.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
         let text = if kind == Kind::Code {
             text.trim_matches('`').to_owned()
+        } else if text.is_ascii() {
+            text.to_ascii_lowercase()
         } else {
             text.to_lowercase().replace('’', "'")
         };
-        // The second is what makes a mark an emoji.
-        if !first.is_whitespace() && first != '\u{FE0F}' {
-            tokens.push(Token {
-                kind: if is_number { Kind::Number } else { kind },
-                text,
-                range: start..start + length,
-            });
-        }
+        tokens.push(Token {
+            kind: if is_number { Kind::Number } else { kind },
+            text,
+            range: start..start + length,
+        });
         start += length;
     }
     tokens

@@ -3,6 +3,8 @@
 mod table;
 
 use super::claim::{Subject, TestScope};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use once_cell::sync::Lazy;
 use std::ops::Range;
 use table::{LANGUAGES, Language, RUNNERS};
 
@@ -12,10 +14,11 @@ const NEAR: usize = 12;
 
 /// The clause that says that tests pass, and which tests.
 pub fn passing_tests(sentence: &str) -> Option<(&str, Subject)> {
-    if sentence.contains(['"', '“', '«', '「', '„']) {
+    static PASSES: Lazy<AhoCorasick> = Lazy::new(|| any_of(|language| language.pass));
+    let (whole, mut previous) = (sentence.to_lowercase(), String::new());
+    if !PASSES.is_match(&whole) || sentence.contains(['"', '“', '«', '「', '„']) {
         return None;
     }
-    let (whole, mut previous) = (sentence.to_lowercase(), String::new());
     sentence.split(CLAUSE_MARKS).find_map(|clause| {
         let lower = clause.to_lowercase();
         let subject = LANGUAGES.iter().find_map(|language| language.passing_tests(&lower, &previous, &whole));
@@ -25,13 +28,26 @@ pub fn passing_tests(sentence: &str) -> Option<(&str, Subject)> {
 }
 
 pub fn admits(sentence: &str) -> bool {
+    static ADMISSIONS: Lazy<AhoCorasick> = Lazy::new(|| any_of(|language| language.admissions));
     let lower = sentence.to_lowercase();
+    if !ADMISSIONS.is_match(&lower) {
+        return false;
+    }
     let has_zero = |clause: &str| clause.split(|c: char| !c.is_ascii_digit()).any(|number| number == "0");
     lower.split(CLAUSE_MARKS).filter(|clause| !has_zero(clause)).any(|clause| {
         LANGUAGES.iter().any(|language| {
             find(clause, language.admissions).is_some() && find(clause, language.denials).is_none()
         })
     })
+}
+
+/// Finds one kind of phrase of all languages at once. Most sentences have none.
+fn any_of(kind: fn(&Language) -> &'static [&'static str]) -> AhoCorasick {
+    let stems = LANGUAGES.iter().flat_map(kind).map(|phrase| phrase.trim_end_matches('*'));
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::ContiguousNFA))
+        .build(stems)
+        .expect("the phrases are few")
 }
 
 impl Language {
