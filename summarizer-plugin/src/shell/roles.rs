@@ -183,7 +183,7 @@ fn task_role(command: &Command, path: &[&str]) -> Role {
             .arguments()
             .any(|word| word.starts_with("-DskipTests") || word.starts_with("-Dmaven.test.skip"));
     let is_file = targets.iter().any(|target| target.contains(['/', '.']));
-    if targets.iter().any(is_test) && !skips_tests && !(is_file && !takes_several) {
+    if targets.iter().any(is_test) && !skips_tests && (takes_several || !is_file) {
         Role::Test(None)
     } else if is_file {
         Role::Task

@@ -1,7 +1,7 @@
 //! What is checked.
 
-use super::Verdict;
 use super::driver::{self, Driver, Rig, Step};
+use super::verdict::Verdict;
 use crate::plugins::Library;
 use crate::plugins::table::CheckedTable;
 use plugin_api::{

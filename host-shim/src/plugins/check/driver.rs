@@ -1,6 +1,6 @@
 //! Plays the host for one instance: times each hook, honours `MC_BUSY` and replays on request.
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::Waker;
 use crate::plugins::instance::REMEDY;
 use crate::plugins::{Instance, Library, PluginError};

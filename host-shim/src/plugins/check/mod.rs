@@ -2,13 +2,14 @@
 
 mod cases;
 mod driver;
+mod verdict;
 
 use super::{Image, PluginError, Probe};
 use cases::CASES;
-use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 pub(super) use cases::run_case;
+pub use verdict::Verdict;
 
 /// The result of one check.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,27 +19,6 @@ pub struct Finding {
     /// What a plugin must do to pass.
     pub description: &'static str,
     pub verdict: Verdict,
-}
-
-/// The texts may quote the plugin, so sanitize them to show them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Verdict {
-    Passed,
-    /// The plugin works, but not as people expect.
-    Warning(String),
-    Failed(String),
-    /// It kept the host waiting. The remaining checks would only wait too.
-    Hung(String),
-    Crashed(String),
-    /// An earlier check made this one pointless.
-    Skipped,
-}
-
-impl Verdict {
-    pub fn is_failure(&self) -> bool {
-        matches!(self, Self::Failed(_) | Self::Hung(_) | Self::Crashed(_))
-    }
 }
 
 impl Probe {
