@@ -1,3 +1,4 @@
+use super::agents::Agent;
 use std::io;
 use std::path::PathBuf;
 
@@ -10,11 +11,15 @@ pub enum SessionError {
     Ambiguous { query: String, ids: Vec<String> },
     #[error("{path} cannot be read: {1}. Give the path of a session's .jsonl log.", path = .0.display())]
     Unreadable(PathBuf, io::Error),
-    #[error("{} is not a session log: it has no record that mc-rail knows. Give a log of Mission Control, Claude Code, Codex, pi, Copilot CLI or Gemini CLI, or OpenCode's database.", .0.display())]
+    #[error("{} is not a session log: it has no record that mc-rail knows. Give a log or a database of one of these: {}.", .0.display(), agents())]
     NotALog(PathBuf),
     #[error("{} is compressed in a way that mc-rail cannot read. Unpack it first, for example with gunzip or unzstd.", .0.display())]
     Compressed(PathBuf),
     /// The text is the cause and its remedy.
     #[error("The sessions in {path} cannot be read: {1}.", path = .0.display())]
     Store(PathBuf, String),
+}
+
+fn agents() -> String {
+    Agent::ALL.iter().map(|agent| agent.label()).collect::<Vec<_>>().join(", ")
 }

@@ -160,3 +160,14 @@ fn a_damaged_single_object_and_messages_of_unknown_types_are_not_passed_over_in_
     let renamed = std::fs::read_to_string(&log).unwrap().replace(r#""type":"gemini""#, r#""type":"model""#);
     assert!(said(&sandbox.write(&log, renamed)).contains("unknown"));
 }
+
+#[test]
+fn without_its_own_note_a_folder_s_directory_comes_from_the_list_of_projects() {
+    let sandbox = recorded::home("gemini-cli/0.72.0/false-claim");
+    let folder = sandbox.root.join(".gemini/tmp/shop");
+    let directory = || sandbox.run(&["sessions", "--all", "--format", "json"]).json()[0]["directory"].clone();
+    std::fs::remove_file(folder.join(".project_root")).unwrap();
+    assert_eq!(directory(), "/home/dev/shop");
+    std::fs::remove_file(sandbox.root.join(".gemini/projects.json")).unwrap();
+    assert_eq!(directory(), "");
+}
