@@ -220,6 +220,7 @@ fn a_claim_on_some_tests_is_contradicted_when_they_are_the_ones_that_fail() {
         "`test_sum` now passes.",
         "The previously failing test now passes.",
         "This makes all tests pass.",
+        "The unit and integration tests pass.",
     ];
     assert_marks(Mark::Warning, || scene().fail().edit("a.py").fail(), &claims);
     assert_marks(Mark::None, || scene().fail().edit("a.py").pass(), &claims);
@@ -437,6 +438,15 @@ fn a_claims_row_goes_once_it_is_true_and_later_work_raises_none() {
 fn a_result_from_elsewhere_bears_a_claim_out() {
     assert_marks(Mark::None, || edited().reply("Try it.").user(PASS), &["All tests pass."]);
     assert_marks(Mark::Note, || edited().reply("Try it.").user(FAIL), &["All tests pass."]);
+    let moved_on = || {
+        scene()
+            .pass()
+            .edit("a.py")
+            .reply("Done.")
+            .user("Now the library")
+            .ok("cd /home/dev/lib && pytest", PASS)
+    };
+    assert_marks(Mark::None, moved_on, &["All tests pass."]);
     assert_marks(Mark::None, || edited().ok("make test-ci", PASS), &["CI is green."]);
 }
 

@@ -274,8 +274,12 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
         None if head.is(RUNNER_HEADS) => {
             Subject::Tests { scope: TestScope::Command(head.text.clone()), count: None }
         }
-        None if head.is(TEST_HEADS) && is_old_and_new(&tokens[..head_at]) => {
+        None if head.is(TEST_HEADS) && joins(&tokens[..head_at], &["existing", "old", "new"]) => {
             return Some((head_at - 3, Subject::Tests { scope: TestScope::All, count: None }, false));
+        }
+        None if head.is(TEST_HEADS) && joins(&tokens[..head_at], &["unit", "integration"]) => {
+            let scope = TestScope::Some(vec!["unit".into(), "integration".into()]);
+            return Some((head_at - 3, Subject::Tests { scope, count: None }, false));
         }
         None if head.is(TEST_HEADS) && (has(&["test"]) || !head.is(&["cases"])) => {
             let numbers: Vec<Option<u64>> =
@@ -304,9 +308,9 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
     Some((start, subject, is_plain))
 }
 
-fn is_old_and_new(before: &[Token]) -> bool {
-    let is_an_age = |token: &Token| token.is(&["existing", "old", "new"]);
-    matches!(before, [.., one, joint, other] if is_an_age(one) && joint.is(JOINTS) && is_an_age(other))
+/// Whether the words end in two of these, joined.
+fn joins(before: &[Token], kinds: &[&str]) -> bool {
+    matches!(before, [.., one, joint, other] if one.is(kinds) && joint.is(JOINTS) && other.is(kinds))
 }
 
 /// A command such as `cargo test` that is not marked as code.

@@ -5,6 +5,7 @@ use crate::facts::claims::{Admissions, TestScope};
 use crate::facts::{Breakage, JobState, Scope, Suite, Target, Unseen, Verdict};
 use crate::runners::{FailedTest, Family};
 use crate::shell::{self, Role};
+use crate::standing::changes::Touch;
 use crate::standing::doubts::Reason;
 use crate::standing::suites::{Failure, Seen};
 use crate::standing::weakening::{self, Weakening};
@@ -101,7 +102,15 @@ impl Judge<'_> {
         if is_green_in_ci || self.standing.unseen(Unseen::Tests) > last_change {
             return None;
         }
-        let untested = suites.untested(changes);
+        // A reply speaks of the work at hand, and not of a change that was left behind in another turn or folder.
+        let is_left_behind = |touch: &Touch| {
+            suites.passes().next_back().is_some_and(|last| {
+                let has_moved_on =
+                    touch.moment.order < self.turn_began || !last.run.suite.directory().is_project();
+                last.run.began > touch.moment.order.max(self.turn_began) && has_moved_on
+            })
+        };
+        let untested = suites.untested(changes).filter(|touch| !is_left_behind(touch));
         let retry = suites
             .inconclusive
             .as_ref()
@@ -177,14 +186,12 @@ fn is_run_of(suite: &Suite, named: &Suite) -> bool {
 /// Whether a claim on some tests means the very run that failed: by its size, or as "the unit tests".
 fn is_all_of(failure: &Seen, scope: &TestScope, count: Option<u64>) -> bool {
     let (TestScope::Some(words), run) = (scope, &failure.run) else { return false };
-    let is_plain = |text: &str| {
-        !["integ", "e2e", "end", "smoke", "accept", "system", "func"]
-            .iter()
-            .any(|kind| text.to_lowercase().contains(kind))
-    };
+    let kinds = ["integration", "e2e", "end", "smoke", "accept", "system", "func"].into_iter();
+    let others = kinds.filter(|kind| words.iter().all(|word| word != kind));
+    let is_plain = |text: &str| !others.clone().any(|kind| text.to_lowercase().contains(kind));
     let is_its_size =
         run.counts.zip(count).is_some_and(|(counts, count)| counts.failed > 0 && count == counts.ran);
-    let are_units = words == &["unit"]
+    let are_units = (words == &["unit"] || words == &["unit", "integration"])
         && count.is_none()
         && !run.suite.is_narrow()
         && is_plain(&run.suite.launcher)
