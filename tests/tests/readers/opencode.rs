@@ -353,19 +353,22 @@ fn a_command_that_the_person_ran_begins_no_turn() {
     let id = id_of(&sandbox);
     let preface =
         json!({"type": "text", "text": "The following tool was executed by the user", "synthetic": true});
-    let state = json!({"status": "completed", "input": {"command": "pytest"}, "output": "1 failed"});
+    let state = json!({"status": "running", "input": {"command": "pytest"}});
     let call = json!({"type": "tool", "tool": "bash", "callID": "c", "state": state});
-    for (role, part) in [("user", preface), ("assistant", call)] {
-        let (message, time) =
-            (json!({"role": role, "time": {"completed": 1}}), i64::MAX / 2 + role.len() as i64);
-        agent
-            .execute("INSERT INTO message VALUES (?, ?, ?, 1, ?)", (role, &id, time, message.to_string()))
-            .unwrap();
+    for (time, (role, part)) in (1898213880000_i64..).zip([("user", preface), ("assistant", call)]) {
+        let message = json!({"role": role, "time": {"completed": time}}).to_string();
+        agent.execute("INSERT INTO message VALUES (?, ?, ?, 1, ?)", (role, &id, time, message)).unwrap();
         agent
             .execute("INSERT INTO part VALUES (?1, ?1, ?2, 1, 1, ?3)", (role, &id, part.to_string()))
             .unwrap();
     }
-    assert_eq!(story(&database(&sandbox)).last().unwrap(), "$ pytest -> Unknown 1 failed");
+    let following = sandbox.spawn(&["summarize", &id, "--follow"]);
+    following.wait_for("Agent says");
+    let end = "UPDATE part SET data = json_set(data, '$.state.status', 'completed', '$.state.output', '1 failed in 0.1s')
+        WHERE id = 'assistant'";
+    agent.execute_batch(end).unwrap();
+    following.wait_for("Tests fail");
+    assert_eq!(story(&database(&sandbox)).last().unwrap(), "$ pytest -> Unknown 1 failed in 0.1s");
     assert_eq!(listed(&sandbox)[0]["state"], "done");
 }
 

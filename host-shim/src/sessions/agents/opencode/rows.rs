@@ -174,12 +174,15 @@ fn stages<'a>(
         "assistant" => {
             let inline = message.get("content").items().into_iter().map(|part| Some(part.source()));
             let mut stages = Vec::new();
+            // For a command that the person ran, the message is completed before its call is.
+            let has_ended =
+                is_overtaken || is_final && message.get("finish").or(message.get("error")).is_present();
             // A compaction's summary is no reply.
             for part in parts.chain(inline).filter(|_| !message.get("summary").is_true()) {
                 let is_streamed = time.get("streamed").is_present() || is_final;
                 let (ready, is_done) = part_stages(part.unwrap_or_default(), is_streamed);
                 stages.extend(ready.iter().map(|stage| (*stage, part)));
-                if !is_done && !is_final {
+                if !is_done && !has_ended {
                     return (stages, false);
                 }
             }
