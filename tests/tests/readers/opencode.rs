@@ -53,7 +53,7 @@ impl Row {
         let mut rows = Vec::new();
         for table in TABLES {
             let Ok(mut query) = agent.prepare(&format!("SELECT * FROM {table}")) else { continue };
-            let names: Vec<String> = query.column_names().into_iter().map(String::from).collect();
+            let names: Vec<String> = query.column_names().map(String::from).collect();
             let cells = |row: &rusqlite::Row| {
                 Ok(names.iter().map(|name| (name.clone(), row.get_unwrap(&**name))).collect())
             };
