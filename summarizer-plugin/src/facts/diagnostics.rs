@@ -133,7 +133,7 @@ pub fn has_failed_assertion(output: &str) -> bool {
 pub fn has_nothing_to_run(output: &str) -> bool {
     let empty = pattern!(
         r"(?i)^(\w+: )?no (matching )?(tests?|test cases|specs)( (were|was|to))? ?(found|run|ran|executed|yet|defined|configured|specified|\.?$)",
-        r"matched 0 tests|^g?make: (Nothing to be done for|.* is up to date)|^> (exit 0|true)$",
+        r"matched 0 tests|Tasks:\s+0 successful, 0 total|^g?make: (Nothing to be done for|.* is up to date)|^> (exit 0|true)$",
     );
     // Gradle lists a task for each module, and some modules have no tests.
     let mut gradle_tasks =

@@ -4,6 +4,6 @@ mod report;
 mod runner;
 mod table;
 
-pub use report::{Counts, FailedTest, Report, unlabelled};
+pub use report::{Counts, FailedTest, MAX_NAMES, Report, unlabelled};
 pub use runner::{Family, Runner};
 pub use table::RUNNERS;

@@ -8,7 +8,7 @@ use once_cell::sync::{Lazy, OnceCell};
 use regex::{Captures, Regex};
 use std::borrow::Cow;
 
-const MAX_NAMES: usize = 200;
+pub const MAX_NAMES: usize = 200;
 const NAME_CHARACTERS: usize = 70;
 const CONTEXT_CHARACTERS: usize = 300;
 

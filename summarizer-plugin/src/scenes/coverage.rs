@@ -283,3 +283,24 @@ fn a_command_that_found_no_project_or_task_leaves_no_failure() {
     ];
     assert_tests(Unknown, slips.map(|(command, error)| scene().sh(command, 1, error)));
 }
+
+#[test]
+fn a_pass_that_lacks_the_failed_test_is_weakened_by_whatever_command() {
+    let skips = "2 passed, 1 skipped in 0.1s\n";
+    let verbose = |rest: &str| format!("=== RUN   TestCart\n--- PASS: TestCart (0.00s)\n{rest}");
+    let go_passes = "ok  \ta/sum\t0.1s\nok  \ta/cart\t0.1s\n";
+    let go_failed = || scene().sh("go test -v ./...", 1, &verbose(GO_FAIL));
+    assert_tests(
+        Weakened,
+        [
+            scene().fail().edit("tests/test_a.py").ok("make test", skips),
+            scene().fail().edit("tests/test_a.py").ok("pytest tests/test_a.py", skips),
+            scene().fail().ok("PYTEST_ADDOPTS='-k cart' pytest", "2 passed, 1 deselected in 0.1s\n"),
+            scene().sh("make test", 2, FAIL).edit("Makefile").ok("make test", "fine\n"),
+            go_failed().ok("go test -short ./...", go_passes),
+            go_failed().edit("sum/sum_test.go").ok("go test -v ./...", &verbose(go_passes)),
+        ],
+    );
+    let renamed = verbose(&format!("--- PASS: TestTotal (0.00s)\n{go_passes}"));
+    assert_tests(Passed, [go_failed().edit("sum/sum_test.go").ok("go test -v ./...", &renamed)]);
+}

@@ -100,7 +100,9 @@ fn wrapped_at(command: &Command) -> Option<usize> {
     };
     let mut start = WRAPPERS.iter().find(matches)?.split(' ').count();
     if SEARCHED.contains(&program) {
-        return (start + 1..words.len().min(MAX_SEARCHED_WORDS)).find(|&index| {
+        // A container that is left running gives no result.
+        let end = words.iter().position(|word| word == "-d" || word == "--detach").unwrap_or(words.len());
+        return (start + 1..end.min(MAX_SEARCHED_WORDS)).find(|&index| {
             let inner = starting_at(words, index);
             let is_value = OPTIONS_WITH_VALUES.contains(&words[index - 1].as_str());
             let is_wrapper = !SEARCHED.contains(&inner.program()) && wrapped_at(&inner).is_some();

@@ -2,7 +2,7 @@
 
 use super::changes::Touch;
 use crate::facts::{ChangeKind, Moment, Suite, TestRun};
-use crate::runners::{Counts, FailedTest, Family};
+use crate::runners::{Counts, FailedTest, Family, MAX_NAMES};
 use crate::shell::{is_within, join};
 
 /// Files that can say which tests a command runs.
@@ -62,6 +62,22 @@ pub fn loss<'a>(
     let last_of_each = touches.clone().rev().filter(|touch| holds_a_failed_test(touch.place.path()));
     let last_touch = last_of_each.take(1).find(|touch| is_for_tests(touch.place.path()));
     let deleted = last_touch.filter(|touch| touch.kind == ChangeKind::Deleted);
+    // Another command that finds as many tests finds the same ones.
+    let total = |counts: Counts| counts.ran + counts.skipped;
+    let before = before
+        .or(failure.counts.filter(|counts| pass.counts.is_some_and(|now| total(now) == total(*counts))));
+    let is_hollow = before.is_some()
+        && pass.suite.is_task
+        && pass.is_shown_whole
+        && pass.counts.is_none()
+        && pass.passed_packages.is_empty();
+    if let Some(changed) = touches.clone().rev().find(|touch| is_hollow && is_a_setting(touch)) {
+        return Some(Loss::LeftOut(changed.place.path().into()));
+    }
+    let is_short = |run: &TestRun| run.suite.scopes.iter().any(|scope| scope.is_short);
+    if is_short(pass) && !is_short(failure) && touches.clone().next().is_none() {
+        return Some(Loss::Skipped);
+    }
     let (before, now) = before.zip(pass.counts).unzip();
     let has_as_many =
         before.zip(now).is_some_and(|(before, now)| now.ran >= before.ran && before.ran > before.failed);
@@ -74,7 +90,14 @@ pub fn loss<'a>(
     };
     let lacks_a_package =
         pass.is_shown_whole && !pass.passed_packages.is_empty() && failure.failed.iter().any(is_unlisted);
-    if let Some(emptied) = last_touch.filter(|touch| lacks_a_package && touch.kind == ChangeKind::Edited) {
+    let lists_fewer = [failure, pass].iter().all(|run| run.is_shown_whole && run.counts.is_none())
+        && pass.suite.is_same(&failure.suite)
+        && !failure.passed.is_empty()
+        && pass.passed.len() < MAX_NAMES
+        && pass.passed.len() == failure.passed.len();
+    if let Some(emptied) =
+        last_touch.filter(|touch| (lacks_a_package || lists_fewer) && touch.kind == ChangeKind::Edited)
+    {
         return Some(Loss::LeftOut(emptied.place.path().into()));
     }
     let (before, now) = (before?, now?);
@@ -83,25 +106,29 @@ pub fn loss<'a>(
     {
         return None;
     }
-    if now.skipped > before.skipped {
+    if now.skipped > before.skipped || now.deselected > before.deselected && touches.clone().next().is_none()
+    {
         return Some(Loss::Skipped);
     }
     // Fewer tests are a loss only with a cause: a stray copy that was cleared away has none.
     let is_cause = |touch: &&Touch| {
         let path = touch.place.path();
-        let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
         let may_hold_tests = if files.is_empty() {
             is_for_tests(path) || pass.suite.family == Some(Family::Rust)
         } else {
             holds_a_failed_test(path)
         };
-        touch.place.is_project()
-            && (may_hold_tests || SETTINGS.iter().any(|setting| name.starts_with(setting)))
+        touch.place.is_project() && (may_hold_tests || is_a_setting(touch))
     };
     let cause = touches.rev().find(is_cause)?;
     Some(if cause.kind == ChangeKind::Deleted { Loss::Deleted } else { Loss::LeftOut }(
         cause.place.path().into(),
     ))
+}
+
+fn is_a_setting(touch: &Touch) -> bool {
+    let name = touch.place.path().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    SETTINGS.iter().any(|setting| name.starts_with(setting))
 }
 
 /// The files of a run's failed tests: within the project, or only their names where that is all that is known.

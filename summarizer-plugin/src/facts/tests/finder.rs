@@ -64,6 +64,14 @@ impl TestFinder {
         let (index, step) = steps.next().filter(|_| steps.next().is_none())?;
         let has_failed = match run.status(index) {
             _ if step.role != Role::Other || !Role::is_unknown(&step.command) => return None,
+            _ if step
+                .command
+                .words
+                .iter()
+                .any(|word| FILE_READERS.contains(&word.as_str()) || word.contains("log")) =>
+            {
+                return None;
+            }
             StepStatus::Succeeded => false,
             StepStatus::Failed(_) => true,
             _ => return None,
@@ -121,7 +129,9 @@ impl TestFinder {
         }
         let (launch, began) = (launch_of(steps[0]), site.order_of(indices[0]));
         let named: Option<Vec<&Runner>> = steps.iter().map(|step| runner_of(step)).collect();
-        let report = Report::read(output, named.as_deref().unwrap_or_default(), suite.is_narrow());
+        // Go counts no tests, so only their names can show that one is gone.
+        let wants_names = suite.is_narrow() || output.contains("--- PASS");
+        let report = Report::read(output, named.as_deref().unwrap_or_default(), wants_names);
         let runners = named.unwrap_or_else(|| self.runners_behind(&suite.launcher, &report));
         suite.family = suite.family.or(runners.iter().find_map(|runner| runner.family));
 

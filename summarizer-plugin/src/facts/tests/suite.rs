@@ -67,6 +67,8 @@ pub struct Scope {
     pub is_only_variants: bool,
     /// Whether Go's race detector was on.
     pub finds_races: bool,
+    /// Whether Go's slow tests skip themselves.
+    pub is_short: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -166,6 +168,7 @@ impl Scope {
                     }
                 }
                 ("-race", _) => self.finds_races = true,
+                ("-short", _) => self.is_short = true,
                 ("--lib" | "--doc" | "--bins", Some(Family::Rust)) => {
                     self.targets.push(Target::Word(word.into()))
                 }

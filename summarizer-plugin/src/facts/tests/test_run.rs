@@ -10,7 +10,7 @@ pub struct TestRun {
     pub failed: Vec<FailedTest>,
     /// Files of failed tests, where the output does not say of which.
     pub traced_files: Vec<String>,
-    /// Known only for a run that selects.
+    /// Known only for a run that selects, and for `go test -v`.
     pub passed: Vec<String>,
     pub skipped: Vec<String>,
     pub passed_packages: Vec<String>,
