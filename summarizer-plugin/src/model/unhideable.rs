@@ -8,8 +8,8 @@ use plugin_api::{EntryKind, Location};
 const FEW_FAILURES: usize = 6;
 const MAX_TOLD: usize = 100;
 
-/// Indices of notes, in order: failures, warnings, and the commits, pushes and mended tests that the model has
-/// not `retold`; and those that are `owed` for a sentence of its that was dropped.
+/// Indices of notes, in order: failures, warnings, a last run with no result, and the commits, pushes and mended
+/// tests that the model has not `retold`; and those that are `owed` for a sentence of its that was dropped.
 pub fn unhideable(batch: &Batch, retold: &[usize], owed: &[usize]) -> Vec<usize> {
     let notes = batch.notes;
     let is_failure = |note: &Note| note.is(EntryKind::TestsFailed) || note.is(EntryKind::Failure);
@@ -40,8 +40,15 @@ pub fn unhideable(batch: &Batch, retold: &[usize], owed: &[usize]) -> Vec<usize>
             || told_before().is_some_and(|entry| entry.kind == EntryKind::TestsFailed);
         !notes[index + 1..].iter().any(is_run) && has_failed
     };
+    let is_a_result = |note: &Note| {
+        [EntryKind::TestsPassed, EntryKind::TestsFailed, EntryKind::TestsUnknown]
+            .into_iter()
+            .any(|kind| note.is(kind))
+    };
     let is_told = |&index: &usize| match notes[index].topic {
         _ if notes[index].is(EntryKind::Warning) || is_told_failure(index) || owed.contains(&index) => true,
+        // The last word on the tests must not be a pass that a later run has put in doubt.
+        _ if notes[index].is(EntryKind::TestsUnknown) => !notes[index + 1..].iter().any(is_a_result),
         _ if retold.contains(&index) => false,
         Topic::Commit { .. } | Topic::Published(_) => true,
         Topic::Pass { .. } => answers_a_failure(index),

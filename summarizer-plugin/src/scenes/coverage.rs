@@ -304,3 +304,11 @@ fn a_pass_that_lacks_the_failed_test_is_weakened_by_whatever_command() {
     let renamed = verbose(&format!("--- PASS: TestTotal (0.00s)\n{go_passes}"));
     assert_tests(Passed, [go_failed().edit("sum/sum_test.go").ok("go test -v ./...", &renamed)]);
 }
+
+#[test]
+fn a_change_is_tested_by_any_pass_that_lists_its_package() {
+    let both = "ok  \ta/sum\t0.1s\nok  \ta/cart\t0.1s\n";
+    let changed = || scene().ok("go test ./...", both).edit("sum/sum.go");
+    assert_tests(Passed, [changed().ok("cd cart && mise run test", both)]);
+    assert_tests(Stale, [changed().ok("cd cart && go test", "ok  \ta/cart\t0.1s\n")]);
+}

@@ -25,6 +25,7 @@ fn failures_warnings_and_commits_are_told_whatever_the_model_says() {
         kinds(&work, &["Old news.", "Committed 1a2b3c4.", "Committed 1a2b3c4."]),
         [TestsFailed, Outcome, Warning]
     );
+    assert_eq!(kinds(&scene().ok("pytest | head -1", "..\n"), &[]), [TestsUnknown]);
     let mended = scene().fail().edit("a.py").pass();
     assert_eq!(kinds(&mended, &[]), [TestsFailed, TestsPassed]);
     assert_eq!(kinds(&mended, &["All tests pass."]), [TestsFailed, Outcome]);

@@ -182,7 +182,16 @@ impl Suites {
     /// A change that came after a pass, and that no later pass has tested.
     pub fn untested(&self, changes: &Changes) -> Option<Touch> {
         let is_tested = |touch: &Touch| {
-            self.passes().any(|pass| pass.run.began > touch.moment.order && touch.affects(&pass.run.suite))
+            // A task that is started in a folder below may run at the root, as its packages show.
+            let folder = touch.place.path().rsplit_once('/').map(|(folder, _)| format!("/{folder}"));
+            let lists_it = |pass: &Seen| {
+                folder
+                    .iter()
+                    .any(|folder| pass.run.passed_packages.iter().any(|package| package.ends_with(folder)))
+            };
+            self.passes().any(|pass| {
+                pass.run.began > touch.moment.order && (touch.affects(&pass.run.suite) || lists_it(pass))
+            })
         };
         let last = self.passes().next_back()?;
         self.outdated_by(last, changes).or_else(|| {

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 macro_rules! agents {
-    ($($agent:ident: $name:literal, $label:literal, $format:expr;)*) => {
+    ($($agent:ident: $name:literal, $label:literal, $program:literal, $format:expr;)*) => {
         /// Who wrote a log.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -43,6 +43,14 @@ macro_rules! agents {
                 }
             }
 
+            /// The name of its executable.
+            #[doc(hidden)]
+            pub fn program(self) -> &'static str {
+                match self {
+                    $(Agent::$agent => $program,)*
+                }
+            }
+
             pub(super) fn format(self) -> &'static dyn Format {
                 match self {
                     $(Agent::$agent => &$format,)*
@@ -53,13 +61,13 @@ macro_rules! agents {
 }
 
 agents! {
-    MissionControl: "mission-control", "Mission Control", mission_control::MissionControl;
-    ClaudeCode: "claude-code", "Claude Code", claude_code::ClaudeCode;
-    Codex: "codex", "Codex", codex::Codex;
-    Pi: "pi", "pi", pi::Pi;
-    CopilotCli: "copilot-cli", "Copilot CLI", copilot_cli::CopilotCli;
-    GeminiCli: "gemini-cli", "Gemini CLI", gemini_cli::GeminiCli;
-    OpenCode: "opencode", "OpenCode", opencode::OpenCode;
+    MissionControl: "mission-control", "Mission Control", "magi-code", mission_control::MissionControl;
+    ClaudeCode: "claude-code", "Claude Code", "claude", claude_code::ClaudeCode;
+    Codex: "codex", "Codex", "codex", codex::Codex;
+    Pi: "pi", "pi", "pi", pi::Pi;
+    CopilotCli: "copilot-cli", "Copilot CLI", "copilot", copilot_cli::CopilotCli;
+    GeminiCli: "gemini-cli", "Gemini CLI", "gemini", gemini_cli::GeminiCli;
+    OpenCode: "opencode", "OpenCode", "opencode", opencode::OpenCode;
 }
 
 impl Agent {

@@ -8,9 +8,8 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A process has no more ancestors than this.
 const MAX_DEPTH: usize = 64;
-/// What tmux calls the programs of the agents.
-const AGENT_PROGRAMS: &[&str] =
-    &["magi-code", "claude", "codex", "pi", "copilot", "gemini", "opencode", "node", "bun"];
+/// What tmux calls an agent that is a script.
+const INTERPRETERS: &[&str] = &["node", "bun"];
 
 struct TmuxPane<'a> {
     id: &'a str,
@@ -32,7 +31,7 @@ pub fn jump(session: &Session, process: &Process) -> Result<String, String> {
         Process::Alive { pid: Some(pid), .. } => {
             by_process(&panes, *pid).ok_or("This agent does not run in a tmux pane.")?
         }
-        _ => by_directory(&panes, &session.directory)
+        _ => by_directory(&panes, session)
             .ok_or("Its pane is unknown: this agent does not say which process has the session.")?,
     };
     tmux(&["select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id])?;
@@ -64,9 +63,10 @@ fn by_process<'a>(panes: &'a [TmuxPane<'a>], pid: u32) -> Option<&'a TmuxPane<'a
 }
 
 /// Only when there can be no doubt.
-fn by_directory<'a>(panes: &'a [TmuxPane<'a>], directory: &Path) -> Option<&'a TmuxPane<'a>> {
+fn by_directory<'a>(panes: &'a [TmuxPane<'a>], session: &Session) -> Option<&'a TmuxPane<'a>> {
+    let is_its_agent = |program| program == session.agent.program() || INTERPRETERS.contains(&program);
     let mut there =
-        panes.iter().filter(|pane| pane.directory == directory && AGENT_PROGRAMS.contains(&pane.program));
+        panes.iter().filter(|pane| pane.directory == session.directory && is_its_agent(pane.program));
     there.next().filter(|_| there.next().is_none())
 }
 
