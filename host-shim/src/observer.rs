@@ -138,6 +138,7 @@ impl Observer {
         if self.instance.as_mut().is_ok_and(|instance| instance.take_replay_request()) {
             self.replay();
         }
+        let mut unclocked = 0;
         while let Some(event) = self.held.pop_front().or_else(|| self.next_event()) {
             if self.call(|instance| instance.observe(&event)) == Some(Flow::Busy) {
                 return self.held.push_front(event);
@@ -148,7 +149,9 @@ impl Observer {
                 _ => {}
             }
             self.held.extend(each(&event));
-            if Instant::now() >= deadline {
+            // Most events only mark a place, and take less time than a look at the clock.
+            unclocked = if event.kind == EventKind::Other { unclocked + 1 } else { 0 };
+            if unclocked % 16 == 0 && Instant::now() >= deadline {
                 return (self.waker)();
             }
         }
@@ -192,6 +195,10 @@ impl Observer {
 
     pub(crate) fn process(&self) -> &Process {
         self.feed.process()
+    }
+
+    pub(crate) fn is_reading_ahead(&self) -> bool {
+        self.feed.is_reading_ahead()
     }
 
     pub(crate) fn folders(&self) -> &Folders {

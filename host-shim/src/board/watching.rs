@@ -1,4 +1,4 @@
-//! Follows many sessions on one thread, within one time budget.
+//! Follows many sessions on one thread, within one time budget. Others only help with the first reading.
 
 use super::attention;
 use super::projects::Projects;
@@ -14,6 +14,9 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 const BUDGET: Duration = Duration::from_millis(8);
 /// A session that has taken this long without catching up lets all others go first.
 const FAIR_SHARE: Duration = Duration::from_millis(200);
+
+/// How many logs are read ahead at once, each on a thread.
+const MAX_OPENING: usize = 3;
 
 /// Which sessions a board has.
 pub enum Lineup {
@@ -78,6 +81,8 @@ pub struct Board {
     numbers: HashMap<String, u64>,
     woken: Arc<Mutex<Vec<u64>>>,
     pending: BTreeSet<(Priority, u64)>,
+    /// The sessions whose first reading has begun, each with the time at which it stops holding up the next.
+    opening: Vec<(u64, Instant)>,
     waker: Waker,
 }
 
@@ -92,6 +97,7 @@ impl Board {
             numbers: HashMap::new(),
             woken: Arc::default(),
             pending: BTreeSet::new(),
+            opening: Vec::new(),
             waker: waker.clone(),
         };
         match lineup {
@@ -128,16 +134,20 @@ impl Board {
 
         let deadline = began + BUDGET;
         while Instant::now() < deadline
-            && let Some((_, number)) = self.pending.pop_first()
+            && let Some(turn @ (priority, number)) = self.next_turn()
         {
+            self.pending.remove(&turn);
+            if priority == Priority::Unopened {
+                self.opening.push((number, Instant::now() + FAIR_SHARE));
+            }
             if let Some(brief) = self.read(number, deadline) {
                 each(brief);
                 changed = true;
             }
         }
-        if !self.pending.is_empty() {
+        if self.next_turn().is_some() {
             (self.waker)();
-        } else {
+        } else if self.pending.is_empty() && self.opening.is_empty() {
             changed |= self.retire_old();
             self.assign_git();
         }
@@ -145,7 +155,8 @@ impl Board {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        self.watched.values().filter_map(|watched| watched.briefer.as_ref()?.deadline()).min()
+        let briefers = self.watched.values().filter_map(|watched| watched.briefer.as_ref()?.deadline());
+        briefers.chain(self.opening.iter().map(|(_, until)| *until)).min()
     }
 
     /// The sessions that have been read, those that most need a person first.
@@ -188,9 +199,22 @@ impl Board {
         setup.for_project(&setup.folders().project)
     }
 
-    /// Whether there is work for the next update.
+    /// Whether there is work for an update, now or soon.
     pub fn is_reading(&self) -> bool {
-        !self.pending.is_empty() || !self.woken.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+        self.watched.values().flat_map(|watched| &watched.briefer).any(Briefer::is_reading_ahead)
+            || !self.pending.is_empty()
+            || !self.woken.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+    }
+
+    fn next_turn(&mut self) -> Option<(Priority, u64)> {
+        let is_unread =
+            |number: &u64| self.watched.get(number).is_some_and(|watched| watched.brief().is_none());
+        self.opening.retain(|(number, until)| is_unread(number) && Instant::now() < *until);
+        let slow = || self.pending.range((Priority::Slow, 0)..).next();
+        match self.pending.first()? {
+            (Priority::Unopened, _) if self.opening.len() >= MAX_OPENING => slow().copied(),
+            first => Some(*first),
+        }
     }
 
     fn take_roster(&mut self) -> bool {

@@ -119,6 +119,10 @@ impl Briefer {
         self.keeper.set_git(git);
     }
 
+    pub(crate) fn is_reading_ahead(&self) -> bool {
+        self.observer.is_reading_ahead()
+    }
+
     pub fn awaits_git(&self) -> bool {
         self.keeper.awaits_git()
     }

@@ -18,6 +18,8 @@ const BATCH_BYTES: usize = 256 << 10;
 const BATCHES_AHEAD: usize = 16;
 /// From this size on, a thread that reads ahead saves more time than it costs.
 const LARGE_LOG_BYTES: u64 = 8 << 20;
+/// The same where many logs are read, and so the threads' memory is used again.
+const SIZABLE_LOG_BYTES: u64 = 128 << 10;
 
 #[derive(Clone, Copy, Debug)]
 pub struct FeedOptions {
@@ -35,8 +37,19 @@ pub struct Feed {
 
 enum Origin {
     Thread(Request, ReadingThread),
+    /// A thread reads what is recorded, and then hands its follower over.
+    HeadStart(Request, Receiver<Handover>),
     Inline(Request, Box<Follower>),
-    Memory { writer: FeedWriter, next: usize, caught_up: bool },
+    Memory {
+        writer: FeedWriter,
+        next: usize,
+        caught_up: bool,
+    },
+}
+
+enum Handover {
+    Batch(Vec<Message>),
+    Follower(Box<Follower>),
 }
 
 #[derive(Clone)]
@@ -96,12 +109,13 @@ impl Feed {
         Feed::unthreaded(Request::new(session, options, waker))
     }
 
-    /// For an observer that saves nothing. A log that is read once, and is large, gets a thread.
+    /// For an observer that saves nothing. A large log gets a thread, but only until its end has been reached.
     pub(crate) fn for_brief(session: &Session, options: FeedOptions, waker: Waker) -> Self {
         let mut request = Request::new(session, options, waker);
         request.plan.is_resumable = false;
-        let is_large = || session.path.metadata().is_ok_and(|log| log.len() >= LARGE_LOG_BYTES);
-        if !options.follow && is_large() { Feed::threaded(request) } else { Feed::unthreaded(request) }
+        let threshold = if options.follow { SIZABLE_LOG_BYTES } else { LARGE_LOG_BYTES };
+        let is_large = session.path.metadata().is_ok_and(|log| log.len() >= threshold);
+        if is_large { Feed::with_head_start(request) } else { Feed::unthreaded(request) }
     }
 
     /// A feed for a host that has the events already. It keeps them all, for replays, and sends
@@ -115,6 +129,11 @@ impl Feed {
     #[doc(hidden)]
     pub fn process(&self) -> &Process {
         &self.process
+    }
+
+    /// Whether a thread is still at the first reading.
+    pub(crate) fn is_reading_ahead(&self) -> bool {
+        matches!(self.origin, Origin::HeadStart(..))
     }
 
     pub(crate) fn next(&mut self) -> Option<Update> {
@@ -132,6 +151,7 @@ impl Feed {
         self.process = Process::Unknown;
         match &mut self.origin {
             Origin::Thread(request, thread) => *thread = ReadingThread::spawn(request.clone()),
+            Origin::HeadStart(request, _) => self.origin = Feed::with_head_start(request.clone()).origin,
             Origin::Inline(request, follower) => **follower = request.follower(request.waker.clone()),
             Origin::Memory { next, caught_up, .. } => (*next, *caught_up) = (0, false),
         }
@@ -139,6 +159,21 @@ impl Feed {
 
     fn threaded(request: Request) -> Self {
         Feed::from(Origin::Thread(request.clone(), ReadingThread::spawn(request)))
+    }
+
+    fn with_head_start(request: Request) -> Self {
+        let (output, handovers) = mpsc::sync_channel(BATCHES_AHEAD);
+        let (mut follower, wake) = (Box::new(request.follower(request.waker.clone())), request.waker.clone());
+        thread::spawn(move || {
+            while let Some(batch) = Some(next_batch(&mut follower)).filter(|batch| !batch.is_empty()) {
+                let Ok(()) = output.send(Handover::Batch(batch)) else { return };
+                wake();
+            }
+            if output.send(Handover::Follower(follower)).is_ok() {
+                wake();
+            }
+        });
+        Feed::from(Origin::HeadStart(request, handovers))
     }
 
     fn unthreaded(request: Request) -> Self {
@@ -155,6 +190,13 @@ impl Feed {
             Origin::Thread(_, thread) => {
                 self.ready = thread.batches.try_recv().ok()?.into();
                 self.ready.pop_front()
+            }
+            Origin::HeadStart(request, handovers) => {
+                match handovers.try_recv().ok()? {
+                    Handover::Batch(batch) => self.ready = batch.into(),
+                    Handover::Follower(follower) => self.origin = Origin::Inline(request.clone(), follower),
+                }
+                self.ready.pop_front().or_else(|| self.fetch())
             }
             Origin::Inline(_, follower) => follower.next(),
             Origin::Memory { writer, next, caught_up } => {

@@ -23,6 +23,11 @@ use host_shim::{Folders, sessions, text};
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+/// Events are made on one thread and freed on another, which costs glibc a fifth of a pass over a log.
+#[cfg(all(feature = "fast-allocator", target_os = "linux"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Err(error) = run(Cli::read()) else { return ExitCode::SUCCESS };
     // A reader such as `head` has seen enough.

@@ -151,7 +151,9 @@ impl Roster {
             let new = folders
                 .iter()
                 .filter(|folder| folder.agent == agent && (looks_at_all || !listed.contains(folder)));
-            new.flat_map(shelves::logs).for_each(|log| self.look_at(agent, &log, &running));
+            let logs: Vec<PathBuf> =
+                new.flat_map(|folder| shelves::recent_logs(folder, self.since, &running)).collect();
+            logs.iter().for_each(|log| self.look_at(agent, log, &running));
         }
         self.has_changed |=
             self.sightings.extract_if(|_, sighting| !sighting.session.path.exists()).count() > 0;

@@ -7,8 +7,13 @@ use crate::sessions::identify::identify;
 use crate::sessions::session::Session;
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::SystemTime;
+
+/// From this many files in a folder on, a second thread asks for half of their times.
+const MANY_FILES: usize = 1000;
 
 /// A session, and when it was last written to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,10 +96,7 @@ impl Candidate {
     /// Whether its id may start so. A file's name, or its folder's, has the first characters of it.
     pub fn may_have_id(&self, start: &str) -> bool {
         match self {
-            Candidate::Log(path, _) => {
-                let start = &start[..start.floor_char_boundary(8)];
-                path.iter().rev().take(2).any(|name| name.to_string_lossy().contains(start))
-            }
+            Candidate::Log(path, _) => may_be_named(path, start),
             Candidate::Stored(stored) => stored.session.own_id().starts_with(start),
         }
     }
@@ -136,6 +138,40 @@ impl Identified {
 pub fn logs(folder: &Folder) -> HashSet<PathBuf> {
     let entries = folder.holds_logs.then(|| folder.path.read_dir()).into_iter().flatten().flatten().flatten();
     entries.filter_map(|entry| folder.agent.format().log_of(&entry.path())).collect()
+}
+
+/// Leaves out the files that are surely older than `since`, and no `running` session's.
+pub fn recent_logs(folder: &Folder, since: SystemTime, running: &[String]) -> HashSet<PathBuf> {
+    let format = folder.agent.format();
+    let entries: Vec<DirEntry> =
+        folder.holds_logs.then(|| folder.path.read_dir()).into_iter().flatten().flatten().flatten().collect();
+    let recent = |entry: &DirEntry| {
+        let file = entry.path();
+        let log = format.log_of(&file)?;
+        let is_old = || {
+            entry.metadata().is_ok_and(|own| own.is_file() && own.modified().is_ok_and(|time| time < since))
+        };
+        let is_left_out = format.store().is_none()
+            && log.as_os_str() == file.as_os_str()
+            && is_old()
+            && !running.iter().any(|id| may_be_named(&log, id));
+        (!is_left_out).then_some(log)
+    };
+    let (first, second) = entries.split_at(if entries.len() < MANY_FILES { 0 } else { entries.len() / 2 });
+    thread::scope(|scope| {
+        let helper =
+            (!first.is_empty()).then(|| scope.spawn(|| first.iter().filter_map(recent).collect::<Vec<_>>()));
+        let mut logs: HashSet<PathBuf> = second.iter().filter_map(recent).collect();
+        logs.extend(
+            helper.into_iter().flat_map(|helper| helper.join().expect("it only asks for files' times")),
+        );
+        logs
+    })
+}
+
+fn may_be_named(log: &Path, id_start: &str) -> bool {
+    let start = &id_start[..id_start.floor_char_boundary(8)];
+    log.iter().rev().take(2).any(|name| name.to_string_lossy().contains(start))
 }
 
 /// What a log holds. Of a store's sessions, only those that changed `since`.

@@ -110,7 +110,10 @@ impl<'a> Object<'a> {
     fn scan(scanner: &mut Scanner<'a>, path: &[&str], inner: &mut [Self]) -> Option<Self> {
         let mut entries = Vec::with_capacity(if scanner.peek()? == b'{' { 16 } else { 0 });
         scanner.list(*b"{}", |scanner| {
-            let key = Some(Raw(scanner.value())).filter(|key| key.is_string() && scanner.eat(b':'))?.text();
+            let key = match scanner.plain_key() {
+                Some(key) => Cow::Borrowed(key),
+                None => Some(Raw(scanner.value())).filter(|key| key.is_string() && scanner.eat(b':'))?.text(),
+            };
             let value = match inner.split_first_mut() {
                 Some((next, rest)) if key == path[0] && scanner.peek()? == b'{' => scanner
                     .span(|scanner| Object::scan(scanner, &path[1..], rest).map(|object| *next = object))?,

@@ -62,6 +62,23 @@ impl<'a> Scanner<'a> {
         self.text.get(start..end).filter(|value| !value.is_empty())
     }
 
+    /// Consumes a key and its colon, if they are as nearly all are: short, with no escape and no space.
+    #[inline]
+    pub fn plain_key(&mut self) -> Option<&'a str> {
+        let [b'"', window @ ..] = self.text.as_bytes()[self.at..].first_chunk::<33>()? else { return None };
+        let is_special = |(index, word): (usize, &[u8; 8])| {
+            let found = bytes_equal(word, b'"') | bytes_equal(word, b'\\');
+            (found != 0).then(|| index * 8 + found.trailing_zeros() as usize / 8)
+        };
+        let length = window.as_chunks().0.iter().enumerate().find_map(is_special)?;
+        let key = self
+            .text
+            .get(self.at + 1..self.at + 1 + length)
+            .filter(|_| window[length..].starts_with(b"\":"))?;
+        self.at += length + 3;
+        Some(key)
+    }
+
     /// The source of what `read` consumes.
     pub fn span(&mut self, read: impl FnOnce(&mut Self) -> Option<()>) -> Option<&'a str> {
         let start = self.at;
@@ -97,16 +114,22 @@ fn end_after_escapes(bytes: &[u8], mut quote: usize) -> Option<usize> {
 /// Most strings are short, and for those eight bytes at a time beat setting up a vector search.
 #[inline]
 fn next_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
     for word in bytes[at..].as_chunks::<8>().0.iter().take(4) {
-        let zeroed = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'"'));
-        let found = zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7);
+        let found = bytes_equal(word, b'"');
         if found != 0 {
             return Some(at + found.trailing_zeros() as usize / 8);
         }
         at += 8;
     }
     memchr::memchr(b'"', &bytes[at..]).map(|index| at + index)
+}
+
+/// Zero if none is `wanted`. Otherwise its lowest bit that is set lies in the first such byte.
+#[inline]
+fn bytes_equal(word: &[u8; 8], wanted: u8) -> u64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let zeroed = u64::from_le_bytes(*word) ^ (ONES * u64::from(wanted));
+    zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7)
 }
 
 fn container_end(bytes: &[u8], mut at: usize) -> Option<usize> {
