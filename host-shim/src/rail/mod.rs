@@ -25,7 +25,10 @@ use kit::{Clock, Failures, Rebuilt, Scroll};
 use plugin_api::{EntryKind, Event, EventKind, Range, RowKind, RowStatus, StartMode, State, Status, View};
 use ratatui::layout::Rect;
 use std::borrow::Cow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// How long a frame or a key waits while a long log is read.
+const READING_BUDGET: Duration = Duration::from_micros(1500);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -119,7 +122,7 @@ impl Rail {
     /// as [`Observer::pump`] does. Returns whether to draw again.
     pub fn update(&mut self, mut each: impl FnMut(&Event)) -> bool {
         let mut changed = false;
-        self.observer.pump(|event| {
+        self.observer.pump_until(Instant::now() + READING_BUDGET, |event| {
             let model = self.model.target(event);
             model.names.observe(event);
             model.activity.observe(event);
@@ -130,6 +133,7 @@ impl Rail {
             }
             changed |= event.kind != EventKind::Other;
             each(event);
+            Vec::new()
         });
         changed |= self.keeper.refresh(&mut self.observer);
         changed |= self.refresh();
