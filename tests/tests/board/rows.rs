@@ -150,3 +150,24 @@ fn the_demo_has_a_board_and_stores_nothing() {
     terminal.click("durations").press(key::ENTER).wait_for("Demo recording");
     assert_eq!(sandbox.home.read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn long_logs_among_many_old_ones_are_all_read_and_then_followed() {
+    let sandbox = Sandbox::default();
+    for number in 0..1200 {
+        let old = File::open(&session(&sandbox, &format!("old-{number}"), "Mend it").path).unwrap();
+        old.set_modified(SystemTime::now() - Duration::from_secs(3 * 86_400)).unwrap();
+    }
+    let long = |number| {
+        let log = session(&sandbox, &format!("long-{number}"), "Mend the cart");
+        (1..=400).for_each(|count| _ = log.tests_pass(count));
+        assert!(log.reply("Mended.").path.metadata().unwrap().len() > 128 << 10);
+        log
+    };
+    let logs: Vec<_> = (0..7).map(long).collect();
+    assert_eq!(sandbox.run(&["board"]).ok().matches("400 tests pass").count(), 7);
+    let terminal = open(&sandbox);
+    terminal.wait_for("7 finished");
+    logs[3].user("Round it").reply("Up or down?");
+    terminal.wait_for("1 asked · 6 finished");
+}

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 /// A live summary of a coding agent's session: what changed, whether the tests pass, what failed.
 ///
-/// Reads the sessions of Mission Control (magi-code), Claude Code, Codex and pi.
+/// Reads the sessions of Mission Control (magi-code), Claude Code, Codex, pi, Copilot CLI, OpenCode and
+/// Gemini CLI.
 #[derive(Parser)]
 #[command(name = "mc-rail", version)]
 pub struct Cli {
