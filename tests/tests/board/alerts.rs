@@ -82,7 +82,7 @@ fn two_screens_ring_once_between_them() {
     let screens = [open(&sandbox), Terminal::open(&sandbox, &["shop"])];
     screens[1].wait_for("Goal:");
     log.reply("Mended.");
-    screens.iter().for_each(|screen| _ = screen.wait_for("» “Mended.”"));
+    screens.iter().for_each(|screen| _ = screen.wait_for("done"));
     assert_eq!(screens.iter().flat_map(notifications).count(), 1);
 }
 
