@@ -6,6 +6,8 @@ use log_text::excerpt;
 use plugin_api::{FileAction, FileTouch};
 
 const MAX_BACKUPS: usize = 32;
+/// Each of a call's files keeps a copy, and a call may have thousands.
+const MAX_INTENT_BYTES: usize = 1024;
 /// What builds, tests and experiments leave behind. A command that touches these changes no work.
 #[rustfmt::skip]
 const LITTER_FOLDERS: &[&str] = &[
@@ -59,6 +61,7 @@ impl Change {
             FileAction::Deleted => ChangeKind::Deleted,
             _ => return None,
         };
+        let title = &title[..title.floor_char_boundary(MAX_INTENT_BYTES)];
         // A title that names the file only repeats it.
         let is_intent = !title.contains(touch.path.rsplit('/').next().unwrap_or_default());
         Some(Change {
@@ -142,4 +145,16 @@ fn is_work(place: &Place) -> bool {
         && !path.contains(['$', '`', '\n'])
         && !path.split('/').any(|part| LITTER_FOLDERS.contains(&part) || part.ends_with(".egg-info"))
         && !path.rsplit_once('.').is_some_and(|(_, ending)| LITTER_ENDINGS.contains(&ending))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_keeps_only_the_start_of_a_huge_title() {
+        let touch = FileTouch::new(FileAction::Edited, "cart.py");
+        let change = Change::by_tool(&touch, &"語".repeat(1 << 20), &Project::new("/shop")).unwrap();
+        assert_eq!(change.intent, "語".repeat(MAX_INTENT_BYTES / 3));
+    }
 }

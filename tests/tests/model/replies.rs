@@ -177,7 +177,7 @@ fn a_late_start_with_a_silent_model_tells_what_stands_failed_and_the_commits() {
 fn a_test_that_never_ended_is_no_pass() {
     let case = replying(&["All tests pass."]);
     case.log.user("Mend it").tests_pass(3).edit("cart.py").call("bash", json!({"command": "pytest -q"}));
-    assert_eq!(kinds(&case.summarize().json()), ["warning"]);
+    assert_eq!(kinds(&case.summarize().json()), ["tests_unknown", "warning"]);
 }
 
 #[test]
