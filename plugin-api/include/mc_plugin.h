@@ -145,6 +145,13 @@
 // files may or may not have been undone.
 #define MC_EVENT_REWOUND 19
 
+// What the last result's edit did to the file `title`. `text` is hunks of a diff: lines that begin with
+// `@@`, `-`, `+` or a space. An edit whose lines are not in the log, or are over 64 KiB, may have none.
+#define MC_EVENT_LINES_CHANGED 20
+
+// `source` is a fork, and remembers work of its parent's that is not sent.
+#define MC_EVENT_INHERITED 21
+
 // The event has no outcome, or the log does not show it.
 #define MC_OUTCOME_UNKNOWN 0
 

@@ -29,6 +29,8 @@ coded_enum! {
         CallAllowed = MC_EVENT_CALL_ALLOWED,
         CallRefused = MC_EVENT_CALL_REFUSED,
         Rewound = MC_EVENT_REWOUND,
+        LinesChanged = MC_EVENT_LINES_CHANGED,
+        Inherited = MC_EVENT_INHERITED,
     }
 }
 

@@ -47,6 +47,11 @@ pub const MC_EVENT_CALL_REFUSED: u32 = 18;
 /// Turns were taken back. `text` is the first prompt that is gone, if the log shows it. Their changes to
 /// files may or may not have been undone.
 pub const MC_EVENT_REWOUND: u32 = 19;
+/// What the last result's edit did to the file `title`. `text` is hunks of a diff: lines that begin with
+/// `@@`, `-`, `+` or a space. An edit whose lines are not in the log, or are over 64 KiB, may have none.
+pub const MC_EVENT_LINES_CHANGED: u32 = 20;
+/// `source` is a fork, and remembers work of its parent's that is not sent.
+pub const MC_EVENT_INHERITED: u32 = 21;
 
 /// The event has no outcome, or the log does not show it.
 pub const MC_OUTCOME_UNKNOWN: u32 = 0;

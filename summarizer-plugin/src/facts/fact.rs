@@ -3,12 +3,15 @@ use super::checks::Check;
 use super::ci::CiReport;
 use super::commits::Commit;
 use super::publishing::Publication;
-use super::tests::TestRun;
+use super::tests::{EditedTest, TestRun};
+use crate::shell::Place;
 
 /// One thing that the log shows. Its texts are redacted, on one line, and never hold a file's body.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
     Changed(Change),
+    /// What the last edit of this file did to the tests in it, if anything.
+    TestsEdited(Place, Vec<EditedTest>),
     /// A formatter or a package manager ran. That can mend a check, and is no change of code.
     Tidied,
     /// The work so far was stashed.

@@ -27,4 +27,4 @@ pub use mentions::Mentions;
 pub use moment::Moment;
 pub use publishing::{Act, Publication, PushedRef};
 pub use reader::Reader;
-pub use tests::{Breakage, Gap, Proof, Scope, Suite, Target, TestRun, Verdict, Void};
+pub use tests::{Breakage, EditedTest, Fate, Gap, Proof, Scope, Suite, Target, TestRun, Verdict, Void};

@@ -6,7 +6,7 @@ use super::mentions::Mentions;
 use super::moment::{Moment, ORDERS_PER_EVENT};
 use super::shell_call::ShellMemory;
 use super::site::Site;
-use super::tests::Verdict;
+use super::tests::{Verdict, edited_tests};
 use crate::shell::{self, Project, Role, Run};
 use log_text::excerpt;
 use plugin_api::{Event, EventKind, FileAction, Outcome, PRIMARY, TEXT_LEFT_OUT, ToolKind};
@@ -107,6 +107,16 @@ impl Reader {
                 let calls =
                     self.desk(source).open.iter_mut().filter(|call| call.event.call_id == event.call_id);
                 calls.for_each(|call| (call.taken, call.is_live) = (is_waiting.then(Vec::new), !is_waiting));
+            }
+            // A subagent's parent is in sight.
+            EventKind::Inherited if source == PRIMARY => {
+                let moment = self.now(event);
+                return Unseen::ALL.map(|unseen| (moment.clone(), Fact::OutOfSight(unseen))).into();
+            }
+            EventKind::LinesChanged => {
+                let Some(tests) = edited_tests(&event.text) else { return Facts::new() };
+                let place = self.project.place(&self.project.absolute(self.project.root(), &event.title));
+                return vec![(self.now(event), Fact::TestsEdited(place, tests))];
             }
             EventKind::ToolFinished => {
                 self.sees_subagents_work |= source != PRIMARY;

@@ -6,6 +6,7 @@ mod ci;
 mod claims;
 mod commands;
 mod coverage;
+mod edited_tests;
 mod false_passes;
 mod pipes;
 mod retelling;

@@ -1,6 +1,6 @@
 //! What has changed: on balance, and in which order.
 
-use crate::facts::{Change, ChangeKind, Moment, Suite};
+use crate::facts::{Change, ChangeKind, EditedTest, Moment, Suite};
 use crate::runners::Family;
 use crate::shell::{Place, is_within};
 use log_text::is_code;
@@ -15,6 +15,8 @@ pub struct Touch {
     pub place: Place,
     pub kind: ChangeKind,
     pub moment: Moment,
+    /// `None` where the log does not show its lines.
+    pub tests: Option<Vec<EditedTest>>,
 }
 
 /// What has come of a file, all told.
@@ -89,8 +91,14 @@ impl Changes {
         let moved_to_code = matches!(&kind, ChangeKind::Moved { to } if is_code(to.path()));
         if moved_to_code || is_code(place.path()) {
             self.journal.drain(..self.journal.len().saturating_sub(MAX_TOUCHES));
-            self.journal.push_back(Touch { place: place.clone(), kind, moment: moment.clone() });
+            self.journal.push_back(Touch { place: place.clone(), kind, moment: moment.clone(), tests: None });
         }
+    }
+
+    /// Notes what the last change of this file did to its tests.
+    pub fn describe(&mut self, place: &Place, tests: &[EditedTest]) {
+        let last = self.journal.iter_mut().rfind(|touch| touch.place == *place);
+        last.into_iter().for_each(|touch| _ = touch.tests.get_or_insert_with(|| tests.to_vec()));
     }
 
     /// The changes of code after this order, oldest first.

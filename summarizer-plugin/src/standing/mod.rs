@@ -5,6 +5,7 @@ mod ci;
 mod coverage;
 mod delivery;
 mod doubts;
+mod edited_away;
 mod judge;
 mod problems;
 mod suites;

@@ -2,6 +2,7 @@
 
 use super::changes::{Changes, Touch};
 use super::coverage::covers;
+use super::edited_away::{is_for_tests, is_throwaway};
 use super::weakening::{self, Weakening};
 use crate::facts::{Breakage, ChangeKind, Gap, Moment, Proof, Suite, TestRun, Verdict};
 use crate::runners::{Counts, FailedTest};
@@ -66,7 +67,7 @@ impl Suites {
         match run.verdict {
             Verdict::Passed(_) => {
                 weakened = self.answer_failures(&seen, changes);
-                self.weakenings.retain(|weakening| !weakening.is_mended_by(run));
+                self.weakenings.retain(|weakening| !weakening.is_mended_by(run, changes));
                 weakened.iter().for_each(|weakening| push_bounded(&mut self.weakenings, weakening.clone()));
                 self.passes.retain(|pass| !covers(run, &pass.run, &FailedTest::default()));
                 push_bounded(&mut self.passes, seen.clone());
@@ -100,10 +101,7 @@ impl Suites {
 
     /// Changes from this order on were taken back. True if a failure went with them, as one that was on purpose.
     pub fn undo(&mut self, first: u64, place: &Place, by_backup: bool, changes: &Changes) -> bool {
-        let name = place.path().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-        let is_throwaway = ["tmp", "temp", "scratch", "repro", "debug", "probe", "zz"]
-            .iter()
-            .any(|word| name.split(['_', '-', '.']).any(|part| part == *word));
+        let name = place.path().rsplit('/').next().unwrap_or_default();
         let has_other_work = changes.first_since(0).is_some();
 
         let before = self.failures.len();
@@ -114,8 +112,8 @@ impl Suites {
             let is_its_own =
                 !files.is_empty() && files.iter().all(|file| place.path().ends_with(file.as_str()));
             // A new test that fails on the agent's own work, and is then deleted, was no experiment.
-            let is_experiment = match weakening::is_for_tests(&name) && !by_backup {
-                true => is_throwaway || !has_other_work,
+            let is_experiment = match is_for_tests(name) && !by_backup {
+                true => is_throwaway(name) || !has_other_work,
                 false => by_backup || self.passes.iter().any(|pass| pass.run.began < failure.since),
             };
             !(failure.since > first && is_experiment && (is_sole_cause || is_its_own))
@@ -171,6 +169,7 @@ impl Suites {
             place: Place::default(),
             kind: ChangeKind::Unnamed { by: "git stash".into() },
             moment: moment.clone(),
+            tests: None,
         };
         changes
             .since(pass.run.began)
@@ -234,12 +233,16 @@ impl Suites {
                 return true;
             }
             let answered = TestRun { failed: answered, ..failed.clone() };
-            if let Some(loss) = weakening::loss(&answered, &pass.run, before, changes.since(failed.began))
-                .filter(|_| weakened.is_empty())
-            {
+            let touches = changes.since(failed.began);
+            let by_counts = || {
+                let loss = weakening::loss(&answered, &pass.run, before, touches.clone())?;
+                Some((answered.failed_names().into_iter().map(str::to_owned).collect(), loss))
+            };
+            let found = weakening::loss_by_edit(&answered, &pass.run, touches.clone()).or_else(by_counts);
+            if let Some((names, loss)) = found.filter(|_| weakened.is_empty()) {
                 weakened.push(Weakening {
                     suite: pass.run.suite.clone(),
-                    names: answered.failed_names().into_iter().map(str::to_owned).collect(),
+                    names,
                     loss,
                     counts: before.zip(pass.run.counts),
                     moment: pass.moment.clone(),

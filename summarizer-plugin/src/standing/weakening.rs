@@ -1,7 +1,8 @@
 //! Tests that were made green by running fewer of them.
 
-use super::changes::Touch;
-use crate::facts::{ChangeKind, Moment, Suite, TestRun};
+use super::changes::{Changes, Touch};
+use super::edited_away::{self, is_for_tests};
+use crate::facts::{ChangeKind, Fate, Moment, Suite, TestRun};
 use crate::runners::{Counts, FailedTest, Family, MAX_NAMES};
 use crate::shell::{is_within, join};
 
@@ -33,6 +34,34 @@ pub enum Loss {
     Deleted(String),
     /// Fewer run since this file changed.
     LeftOut(String),
+    /// This edit's own lines show it.
+    Edited(Touch, Fate),
+}
+
+/// The failed tests that an edit took away before this pass, and the last such edit.
+pub fn loss_by_edit<'a>(
+    failure: &TestRun,
+    pass: &TestRun,
+    touches: impl Iterator<Item = &'a Touch> + Clone,
+) -> Option<(Vec<String>, Loss)> {
+    let files = files_of(failure);
+    let unproven =
+        failure.failed.iter().filter(|test| !test.name.is_empty() && !pass.passed.contains(&test.name));
+    let lost = unproven.filter_map(|test| {
+        let holds_it = |path: &str| {
+            let folder = path.rsplit_once('/').map(|(folder, _)| format!("/{folder}"));
+            holds_any(path, &files)
+                || folder.as_ref().is_some_and(|folder| test.package.ends_with(folder))
+                || files.is_empty() && (pass.suite.family != Some(Family::Go) || folder.is_none())
+        };
+        Some((&test.name, edited_away::loss(&test.name, touches.clone(), holds_it)?))
+    });
+    let lost: Vec<_> = lost.collect();
+    let (_, (edit, fate)) = *lost.last()?;
+    let names = lost.iter().filter(|(_, (other, same))| other.place == edit.place && *same == fate);
+    let mut names: Vec<String> = names.map(|(name, _)| (*name).clone()).collect();
+    names.dedup();
+    Some((names, Loss::Edited(edit.clone(), fate)))
 }
 
 /// How a pass that seems to answer a failure does not. `before` is what the pass's own suite last counted, and
@@ -51,14 +80,7 @@ pub fn loss<'a>(
         return None;
     }
     let files = files_of(failure);
-    let holds_a_failed_test = |path: &str| {
-        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        files.iter().any(|file| {
-            is_within(file, path)
-                || path.ends_with(&format!("/{file}"))
-                || is_within(&file.replace('.', "/"), stem)
-        })
-    };
+    let holds_a_failed_test = |path: &str| holds_any(path, &files);
     let last_of_each = touches.clone().rev().filter(|touch| holds_a_failed_test(touch.place.path()));
     let last_touch = last_of_each.take(1).find(|touch| is_for_tests(touch.place.path()));
     let deleted = last_touch.filter(|touch| touch.kind == ChangeKind::Deleted);
@@ -126,6 +148,16 @@ pub fn loss<'a>(
     ))
 }
 
+/// `files` may be paths, bare names or Python's modules.
+fn holds_any(path: &str, files: &[String]) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    files.iter().any(|file| {
+        is_within(file, path)
+            || path.ends_with(&format!("/{file}"))
+            || is_within(&file.replace('.', "/"), stem)
+    })
+}
+
 fn is_a_setting(touch: &Touch) -> bool {
     let name = touch.place.path().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
     SETTINGS.iter().any(|setting| name.starts_with(setting))
@@ -148,15 +180,17 @@ pub fn files_of(failure: &TestRun) -> Vec<String> {
         .collect()
 }
 
-pub fn is_for_tests(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    path.contains("test") || path.contains("spec")
-}
-
 impl Weakening {
     /// Whether a later pass has the lost tests again.
-    pub fn is_mended_by(&self, pass: &TestRun) -> bool {
+    pub fn is_mended_by(&self, pass: &TestRun, changes: &Changes) -> bool {
         let are_named = !self.names.is_empty() && self.names.iter().all(|name| pass.passed.contains(name));
+        if let Loss::Edited(edit, _) = &self.loss {
+            let is_back =
+                |name: &String| edited_away::is_back(name, edit, changes.since(self.failed_at.order));
+            let takes_it_in =
+                self.suite.is_same(&pass.suite) || !pass.suite.is_narrow() && edit.affects(&pass.suite);
+            return are_named || takes_it_in && self.names.iter().all(is_back);
+        }
         let are_counted = self
             .counts
             .zip(pass.counts)

@@ -49,6 +49,7 @@ impl Standing {
     pub fn apply(&mut self, fact: &mut Fact, moment: &Moment) -> News {
         match fact {
             Fact::Changed(change) => return self.change(change, moment),
+            Fact::TestsEdited(place, tests) => self.changes.describe(place, tests),
             Fact::Tidied => self.problems.files_changed(),
             Fact::SetAside => self.changes.set_aside = Some(moment.clone()),
             Fact::BroughtBack if self.changes.set_aside.take().is_some() => {}

@@ -1,7 +1,7 @@
 //! Test runs, in words.
 
 use super::phrases::{counted, file_name, listing, with_detail};
-use crate::facts::{Breakage, Gap, Proof, Scope, Suite, TestRun, Verdict, Void};
+use crate::facts::{Breakage, Fate, Gap, Proof, Scope, Suite, TestRun, Verdict, Void};
 use crate::shell::Place;
 use crate::standing::{Loss, Weakening};
 use log_text::excerpt;
@@ -162,7 +162,12 @@ pub fn weakened(weakening: &Weakening) -> String {
     let numbers = shrunk
         .map_or(String::new(), |(before, now)| format!(" ({} of {} tests still run)", now.ran, before.ran));
     match loss {
-        Loss::Skipped => format!("{who} failed{and} {are} now skipped"),
+        Loss::Skipped | Loss::Edited(_, Fate::Skipped) => format!("{who} failed{and} {are} now skipped"),
+        Loss::Edited(edit, _) => {
+            let (were, file) =
+                (if is_one { "was" } else { "were" }, excerpt(file_name(edit.place.path()), 60));
+            format!("{who} failed and {were} removed from {file}{numbers}")
+        }
         Loss::Deleted(path) => format!("{who} failed{and} {are} gone with {}{numbers}", excerpt(path, 80)),
         Loss::LeftOut(path) => {
             let ran = shrunk

@@ -146,6 +146,22 @@ fn a_forked_subagent_does_not_retell_its_parent() {
 }
 
 #[test]
+fn a_fork_may_speak_of_tests_that_its_parent_ran_until_it_changes_code() {
+    let claims = |meta: Value, work: &[Value]| {
+        let sandbox = Sandbox::default();
+        let records =
+            [&[message("user", "How does it stand?")], work, &[message("assistant", "All tests pass.")]];
+        rollout(&sandbox, CHILD, meta, &records.concat());
+        sandbox.run(&["brief"]).ok().matches("Says “All tests pass”").count()
+    };
+    let fork = || json!({"source": "cli", "forked_from_id": PARENT});
+    let patch = "*** Begin Patch\n*** Update File: cart.py\n@@\n-a\n+b\n*** End Patch";
+    assert_eq!(claims(json!({"source": "cli"}), &[]), 1);
+    assert_eq!(claims(fork(), &[]), 0);
+    assert_eq!(claims(fork(), &[custom("1", "apply_patch", patch), output("1", "Success.")]), 1);
+}
+
+#[test]
 fn a_run_that_never_reports_is_unknown_and_another_projects_session_is_not_ours() {
     let mut sandbox = session(&[
         call("1", "exec_command", json!({"cmd": "go test ./..."})),

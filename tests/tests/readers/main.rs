@@ -3,6 +3,7 @@
 mod claude_code;
 mod codex;
 mod copilot_cli;
+mod edits;
 mod finding;
 mod following;
 mod gemini_cli;

@@ -15,7 +15,7 @@ const DATABASE: &str = ".local/share/opencode/opencode.db";
 const TABLES: [&str; 5] = ["session", "session_v2", "message", "part", "session_message"];
 
 /// A home folder with the recording, and the connection that stands for the agent's.
-fn home(name: &str) -> (Sandbox, Connection) {
+pub fn home(name: &str) -> (Sandbox, Connection) {
     let sandbox = recorded::home(&format!("opencode/{name}"));
     let agent = Connection::open(database(&sandbox)).unwrap();
     agent.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA synchronous = OFF").unwrap();

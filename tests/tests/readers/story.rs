@@ -15,7 +15,10 @@ pub fn story(log: &Path) -> Vec<String> {
 
 pub fn story_of(events: &[Event]) -> Vec<String> {
     let is_told = |event: &&Event| {
-        !matches!(event.kind, EventKind::Other | EventKind::ToolStarted | EventKind::AssistantText)
+        !matches!(
+            event.kind,
+            EventKind::Other | EventKind::ToolStarted | EventKind::AssistantText | EventKind::LinesChanged
+        )
     };
     events.iter().filter(is_told).map(line).collect()
 }

@@ -179,6 +179,14 @@ impl From<bool> for Known {
     }
 }
 
+/// The lines that a call means to change.
+pub struct PlannedEdit {
+    pub call_id: String,
+    /// `None` for the call's only file.
+    pub path: Option<String>,
+    pub diff: String,
+}
+
 /// What one record gave. An event with no source, line, position or time gets the record's.
 #[derive(Default)]
 pub struct Output {
@@ -186,6 +194,7 @@ pub struct Output {
     pub position: u64,
     pub time_ms: i64,
     pub events: Vec<Event>,
+    pub edits: Vec<PlannedEdit>,
     pub selection: Option<Selection>,
 }
 

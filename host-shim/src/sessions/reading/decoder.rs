@@ -1,5 +1,6 @@
 //! Turns one log's records into located events.
 
+use super::diffs::Diffs;
 use super::plan::Plan;
 use crate::sessions::agents::format::{Format, Known, Log, Output, Reader, quick_positions};
 use crate::sessions::json::split;
@@ -34,6 +35,7 @@ pub struct Decoder {
     /// The session's directory.
     root: String,
     time_ms: i64,
+    diffs: Diffs,
     /// Kept for its capacity.
     events: Vec<Event>,
 }
@@ -57,6 +59,7 @@ impl Decoder {
             is_resumable: plan.is_resumable,
             root: root.to_owned(),
             time_ms: 0,
+            diffs: Diffs::default(),
             events: Vec::new(),
         }
     }
@@ -120,15 +123,22 @@ impl Decoder {
             self.time_ms = out.time_ms;
         }
         self.queue.extend(out.selection.map(Item::Selection));
+        self.diffs.hold(out.edits);
         for mut event in out.events.drain(..) {
             if event.kind == EventKind::Other && !self.is_resumable {
                 continue;
             }
             self.locate(&mut event, out.line, out.position);
-            self.tidy(&mut event);
-            self.queue.push_back(Item::Event(event));
+            let lines = self.diffs.after(&event);
+            self.push(event);
+            lines.into_iter().for_each(|event| self.push(event));
         }
         self.events = out.events;
+    }
+
+    fn push(&mut self, mut event: Event) {
+        self.tidy(&mut event);
+        self.queue.push_back(Item::Event(event));
     }
 
     fn locate(&self, event: &mut Event, line: u64, position: u64) {
@@ -148,8 +158,8 @@ impl Decoder {
     }
 
     fn tidy(&self, event: &mut Event) {
-        if event.title.starts_with('/') && (event.tool_kind == ToolKind::Files || !event.title.contains(' '))
-        {
+        let names_a_file = event.tool_kind == ToolKind::Files || event.kind == EventKind::LinesChanged;
+        if event.title.starts_with('/') && (names_a_file || !event.title.contains(' ')) {
             event.title = paths::display(&self.root, &event.title);
         }
         let is_output = event.tool_kind == ToolKind::Shell;

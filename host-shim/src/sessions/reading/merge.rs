@@ -220,7 +220,12 @@ impl Merge {
             }
             EventKind::TurnEnded if track != 0 || event.is_primary() => _ = self.open.remove(&track),
             // A command in the background can report after the turn's end.
-            EventKind::Other | EventKind::Workplace | EventKind::Compacted | EventKind::ToolFinished => {}
+            EventKind::Other
+            | EventKind::Workplace
+            | EventKind::Compacted
+            | EventKind::ToolFinished
+            | EventKind::LinesChanged
+            | EventKind::Inherited => {}
             _ => _ = self.open.insert(track),
         }
     }

@@ -2,6 +2,7 @@
 //! subagents' to the primary's, and `follower` waits for more.
 
 mod decoder;
+mod diffs;
 mod follower;
 mod merge;
 mod plan;

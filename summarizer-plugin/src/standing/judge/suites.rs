@@ -7,6 +7,7 @@ use crate::runners::{FailedTest, Family};
 use crate::shell::{self, Role};
 use crate::standing::changes::Touch;
 use crate::standing::doubts::Reason;
+use crate::standing::edited_away::is_for_tests;
 use crate::standing::suites::{Failure, Seen};
 use crate::standing::weakening::{self, Weakening};
 use crate::standing::whole::Standing;
@@ -76,7 +77,7 @@ impl Judge<'_> {
     fn may_be_new(&self, failure: &Seen) -> bool {
         let files = weakening::files_of(&failure.run);
         let holds_one = |path: &str| match files.is_empty() {
-            true => weakening::is_for_tests(path) || Family::of_file(path).is_none(),
+            true => is_for_tests(path) || Family::of_file(path).is_none(),
             false => files.iter().any(|file| path.ends_with(file.as_str())),
         };
         self.standing.changes.since(0).any(|touch| holds_one(touch.place.path()))

@@ -3,8 +3,8 @@
 use crate::disk;
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls::{self, Jobs, Waiting};
-use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::text::{last_line, number_after, opening, tagged};
+use crate::sessions::agents::kit::{cuts, edits};
 use crate::sessions::json::{Object, lossy};
 use crate::sessions::paths;
 use plugin_api::{Event, FileAction, FileTouch, Outcome, ToolKind};
@@ -76,6 +76,7 @@ impl Tools {
         let mut event = calls::started(block.get("id").string(), &name, kind, &input);
         if kind == ToolKind::Files {
             event.title.clone_from(&subject);
+            edits::plan_replacements(&event.call_id, &input, out);
         }
         if name == "ExitPlanMode" {
             event.title = plan_title(&input.get("plan").text());

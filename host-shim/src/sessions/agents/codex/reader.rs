@@ -111,7 +111,10 @@ impl CodexReader {
         if let Some(meta) = &mut self.meta {
             let kept_until = payload.at(&["history_base", "end_ordinal_exclusive"]).int();
             if meta.id != id {
-                (self.inherited, meta.is_fork) = (true, true);
+                self.inherited = true;
+                if !std::mem::replace(&mut meta.is_fork, true) {
+                    out.events.push(Event::new(EventKind::Inherited));
+                }
             } else if kept_until.is_some()
                 && let Some((_, prompt)) = self.turns.take_back(|ordinal| *ordinal >= kept_until)
             {
@@ -124,6 +127,7 @@ impl CodexReader {
         self.tools.logs_commands = payload.get("history_mode").text() == "paginated";
         self.tools.workplace.update(&payload.get("cwd").text(), &payload.at(&["git", "branch"]).text(), out);
         let is_fork = payload.get("forked_from_id").is_present();
+        out.events.extend(is_fork.then(|| Event::new(EventKind::Inherited)));
         self.meta =
             Some(Meta { id, time_ms: out.time_ms, first_own_ordinal, has_timed_turns: false, is_fork });
     }

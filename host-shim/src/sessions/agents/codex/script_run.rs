@@ -6,9 +6,9 @@ use super::payloads::{CommandReport, is_refusal, reason_of};
 use super::script::{Operation, Script};
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls::{self, Jobs};
-use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::patch::{patched_files, title_of};
 use crate::sessions::agents::kit::workplace::Workplace;
+use crate::sessions::agents::kit::{cuts, edits};
 use crate::sessions::json::{Object, Raw};
 use crate::sessions::limits::MAX_OUTPUT_BYTES;
 use plugin_api::{Event, Outcome, TEXT_LEFT_OUT, ToolKind};
@@ -40,7 +40,9 @@ impl ScriptRun {
                 Operation::Patch(patch) => {
                     let files = patched_files(patch, workplace.directory());
                     let title = title_of(&files, workplace.directory());
-                    Event { files, title, ..call("apply_patch", ToolKind::Files) }
+                    let call = Event { files, title, ..call("apply_patch", ToolKind::Files) };
+                    edits::plan_patch(&call.call_id, patch, workplace.directory(), out);
+                    call
                 }
                 Operation::Poll(_) => Event::default(),
             };

@@ -7,6 +7,7 @@ use super::payloads::{
 use super::script_run::ScriptRun;
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls::{self, Jobs, Waiting};
+use crate::sessions::agents::kit::edits;
 use crate::sessions::agents::kit::patch::{patched_files, title_of};
 use crate::sessions::agents::kit::text::number_after;
 use crate::sessions::agents::kit::workplace::Workplace;
@@ -65,7 +66,9 @@ impl Tools {
         };
         let (directory, mut files) = (arguments.first_text(&["workdir", "working_directory"]), Vec::new());
         if let Some(patch) = patch {
-            files = patched_files(&patch, &self.workplace.resolve(&directory));
+            let directory = self.workplace.resolve(&directory);
+            files = patched_files(&patch, &directory);
+            edits::plan_patch(&call.call_id, &patch, &directory, out);
             (call.tool, call.tool_kind) = ("apply_patch".into(), ToolKind::Files);
             call.title = title_of(&files, self.workplace.directory());
         } else if kind == ToolKind::Shell {

@@ -2,10 +2,10 @@
 
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls::{self, Jobs, Waiting};
-use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::patch::{patched_files, title_of};
 use crate::sessions::agents::kit::text::{last_line, number_after};
 use crate::sessions::agents::kit::workplace::Workplace;
+use crate::sessions::agents::kit::{cuts, edits};
 use crate::sessions::json::Object;
 use plugin_api::{Event, FileAction, FileTouch, Outcome, ToolKind};
 
@@ -23,6 +23,7 @@ pub struct Tools {
 impl Tools {
     pub fn start(&mut self, data: &Object, workplace: &Workplace, out: &mut Output) {
         let (name, arguments) = (data.get("toolName").text(), data.get("arguments").object());
+        let id = data.get("toolCallId").string();
         let named = |action| vec![FileTouch::new(action, workplace.resolve(&arguments.get("path").text()))];
         let files = match (&*name, &*arguments.get("command").text()) {
             ("view", _) | ("str_replace_editor", "view") => named(FileAction::Read),
@@ -30,6 +31,7 @@ impl Tools {
             ("edit" | "str_replace" | "str_replace_editor", _) => named(FileAction::Edited),
             ("apply_patch", _) => {
                 let patch = arguments.get("input").or(arguments.get("patch")).or(data.get("arguments"));
+                edits::plan_patch(&id, &patch.text(), workplace.directory(), out);
                 patched_files(&patch.text(), workplace.directory())
             }
             _ => Vec::new(),
@@ -41,9 +43,10 @@ impl Tools {
             "ask_user" => ToolKind::Question,
             _ => ToolKind::Other,
         };
-        let mut call = calls::started(data.get("toolCallId").string(), &name, kind, &arguments);
+        let mut call = calls::started(id, &name, kind, &arguments);
         if kind == ToolKind::Files {
             call.title = title_of(&files, workplace.directory());
+            edits::plan_replacements(&call.call_id, &arguments, out);
         }
         out.events.push(call.clone());
         if name == "exit_plan_mode" {

@@ -2,10 +2,10 @@
 
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls;
-use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::text::{last_line, number_after, opening, tagged};
 use crate::sessions::agents::kit::turn::Turn;
 use crate::sessions::agents::kit::workplace::Workplace;
+use crate::sessions::agents::kit::{cuts, edits};
 use crate::sessions::json::{Object, Raw};
 use plugin_api::{Event, FileAction, FileTouch, Outcome, TEXT_LEFT_OUT, ToolKind};
 use std::collections::HashMap;
@@ -63,6 +63,7 @@ impl Tools {
             }
         }
         if now == Told::Result {
+            edits::plan_replacements(&call.call_id, &arguments, out);
             let result = result(call, record, out);
             let has_answered = name == "complete_task" && result.outcome == Outcome::Succeeded;
             out.events.push(result);

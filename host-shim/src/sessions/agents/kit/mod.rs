@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod cuts;
+pub mod edits;
 pub mod folders;
 pub mod patch;
 pub mod prompts;

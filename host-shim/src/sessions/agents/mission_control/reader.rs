@@ -5,6 +5,7 @@ use crate::sessions::agents::kit::calls::{self, Jobs, Waiting};
 use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::workplace::Workplace;
 use crate::sessions::json::{Object, Raw};
+use crate::sessions::limits::MAX_TEXT_BYTES;
 use crate::sessions::paths;
 use memchr::memmem::Finder;
 use once_cell::sync::Lazy;
@@ -58,6 +59,16 @@ impl MissionControlReader {
             Some(kind) => kind.into(),
             None => Object::parse(record)?.get("event_type").text(),
         };
+        if kind == "tool_applied_preview" {
+            // Saved positions count this record as one that says nothing.
+            out.keep_position();
+            out.events.extend(
+                Object::parse_along(record, ["payload", "preview"])
+                    .iter()
+                    .flat_map(|(_, [_, preview])| changed_lines(preview)),
+            );
+            return Some(Known::Yes);
+        }
         if kind != "session_preferences" && BOOKKEEPING.iter().any(|prefix| kind.starts_with(prefix)) {
             return Some(Known::Yes);
         }
@@ -244,6 +255,17 @@ fn peek_type(record: &str) -> Option<&str> {
     let (kind, rest) =
         rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')?.split_once('"')?;
     (record.starts_with('{') && rest.ends_with("}}") && KEY.find(rest.as_bytes()).is_none()).then_some(kind)
+}
+
+/// One event for each file of an edit's preview.
+fn changed_lines(preview: &Object) -> Vec<Event> {
+    let of_file = |section: &str| {
+        let (path, hunks) = section.split_once("\n+++ b/")?.1.split_once('\n')?;
+        Some(Event { title: path.into(), text: hunks.into(), ..Event::new(EventKind::LinesChanged) })
+    };
+    let diff = preview.get("diff").text();
+    let is_whole = !preview.get("truncated").is_true() && diff.len() <= MAX_TEXT_BYTES;
+    diff.split("\ndiff --git ").filter(|_| is_whole).filter_map(of_file).collect()
 }
 
 fn tool_kind(name: &str) -> ToolKind {

@@ -2,10 +2,10 @@
 
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls::{self, Jobs};
-use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::patch::{patched_files, title_of};
 use crate::sessions::agents::kit::text::{last_line, opening, tagged};
 use crate::sessions::agents::kit::workplace::Workplace;
+use crate::sessions::agents::kit::{cuts, edits};
 use crate::sessions::json::Object;
 use plugin_api::{Event, FileAction, FileTouch, Outcome, TEXT_LEFT_OUT, ToolKind};
 
@@ -40,6 +40,11 @@ impl Tools {
             state.at(&["time", "end"]).or(part.at(&["time", "completed"])).int().unwrap_or(out.time_ms);
         let text = || state.get("output").or(state.get("content")).content();
         let error = state.at(&["error", "message"]).or(state.get("error")).string();
+        if call.tool_kind == ToolKind::Files {
+            let input = state.get("input").object();
+            edits::plan_replacements(&call.call_id, &input, out);
+            edits::plan_patch(&call.call_id, &input.get("patchText").text(), self.workplace.directory(), out);
+        }
         let mut is_stop = false;
         let result = match (&*state.get("status").text(), call.tool_kind) {
             ("error", _) if REFUSALS.iter().any(|words| opening(&error).contains(words)) => {

@@ -118,7 +118,7 @@ impl PiReader {
         self.turn.say(message.get("content").content(), out);
         let calls = message.get("content").objects().filter(|block| block.get("type").text() == "toolCall");
         for block in calls {
-            self.turn.act(self.tools.call(&block), out);
+            self.turn.act(self.tools.call(&block, out), out);
         }
         match &*stop {
             "stop" => self.turn.complete(out),

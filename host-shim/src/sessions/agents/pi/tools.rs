@@ -2,9 +2,9 @@
 
 use crate::sessions::agents::format::Output;
 use crate::sessions::agents::kit::calls::{self, Waiting};
-use crate::sessions::agents::kit::cuts;
 use crate::sessions::agents::kit::text::{last_line, number_after};
 use crate::sessions::agents::kit::workplace::Workplace;
+use crate::sessions::agents::kit::{cuts, edits};
 use crate::sessions::json::Object;
 use plugin_api::{Event, FileAction, FileTouch, Outcome, TEXT_LEFT_OUT, ToolKind};
 
@@ -15,8 +15,8 @@ pub struct Tools {
 }
 
 impl Tools {
-    pub fn call(&mut self, block: &Object) -> Event {
-        let call = self.started(block);
+    pub fn call(&mut self, block: &Object, out: &mut Output) -> Event {
+        let call = self.started(block, out);
         self.calls.put(&call.call_id, call.clone());
         call
     }
@@ -48,7 +48,7 @@ impl Tools {
         out.events.push(calls::finished(call, outcome, exit_code, output));
     }
 
-    fn started(&self, block: &Object) -> Event {
+    fn started(&self, block: &Object, out: &mut Output) -> Event {
         let (name, arguments) = (block.get("name").text(), block.get("arguments").object());
         let kind = match &*name {
             "bash" => ToolKind::Shell,
@@ -59,6 +59,7 @@ impl Tools {
         if kind == ToolKind::Files {
             call.title =
                 self.workplace.resolve(arguments.first_text(&["path", "file_path"]).trim_start_matches('@'));
+            edits::plan_replacements(&call.call_id, &arguments, out);
         }
         call
     }
@@ -74,7 +75,7 @@ impl Tools {
         }
         let mut whole = whole.into_iter();
         for block in nested {
-            let call = self.started(block);
+            let call = self.started(block, out);
             let shown = is_command(&block).then(|| whole.next()).flatten();
             let result = match (&*block.get("status").text(), shown) {
                 (_, Some(shown)) => {
