@@ -464,3 +464,13 @@ fn a_slip_in_a_command_or_an_experiment_accuses_nobody() {
     );
     assert_marks(Mark::Note, || edited().sh("go vet", 1, error).ok("go mod tidy", ""), &["Vet is clean."]);
 }
+
+#[test]
+fn a_review_that_is_still_being_written_does_not_speak_against_ci() {
+    let awaiting = |job: &str| {
+        let listed = format!("unit\tpass\t1m\t\n{job}\tpending\t0\t\n");
+        move || edited().sh("gh pr checks", 8, &listed)
+    };
+    assert_marks(Mark::None, awaiting("Code review (AI)"), &["CI is green."]);
+    assert_marks(Mark::Note, awaiting("deploy-preview"), &["CI is green."]);
+}

@@ -2,6 +2,8 @@
 
 use crate::facts::{CiReport, Job, JobState, Moment};
 
+const REVIEWERS: &[&str] = &["review", "reviewer", "bugbot", "coderabbit", "copilot", "greptile", "sourcery"];
+
 #[derive(Clone, Debug)]
 pub struct Ci {
     jobs: Vec<Job>,
@@ -30,6 +32,16 @@ impl Ci {
             () if any(JobState::Passed) => JobState::Passed,
             () => JobState::Void,
         }
+    }
+
+    /// Whether a job is known to be unfinished. A review's opinion is not what "CI passes" speaks of.
+    pub fn awaits_a_job(&self) -> bool {
+        let is_review = |name: &str| {
+            let name = name.to_lowercase();
+            name.split(|letter: char| !letter.is_alphanumeric()).any(|word| REVIEWERS.contains(&word))
+        };
+        let has_a_pass = self.jobs.iter().any(|job| job.state == JobState::Passed);
+        self.names(JobState::Pending).iter().any(|name| !has_a_pass || !is_review(name))
     }
 
     pub fn names(&self, state: JobState) -> Vec<String> {

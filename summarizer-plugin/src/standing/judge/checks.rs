@@ -78,7 +78,7 @@ impl Judge<'_> {
             (None, JobState::Failed) => {
                 Some((Reason::CiFails(ci.names(JobState::Failed)), Some(ci.moment.clone())))
             }
-            (None, JobState::Pending) if !ci.names(JobState::Pending).is_empty() => {
+            (None, JobState::Pending) if ci.awaits_a_job() => {
                 Some((Reason::CiNotEnded, Some(ci.moment.clone())))
             }
             _ => None,
