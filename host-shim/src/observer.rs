@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 /// How long one [`Observer::pump`] may keep the host from its input.
-const PUMP_BUDGET: Duration = Duration::from_millis(8);
+const PUMP_BUDGET: Duration = Duration::from_millis(2);
 
 /// What an observer's plugin instances are made for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,6 +151,7 @@ impl Observer {
             self.held.extend(each(&event));
             // Most events only mark a place, and take less time than a look at the clock.
             unclocked = if event.kind == EventKind::Other { unclocked + 1 } else { 0 };
+            self.feed.give_back(event);
             if unclocked % 16 == 0 && Instant::now() >= deadline {
                 return (self.waker)();
             }

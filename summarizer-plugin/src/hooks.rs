@@ -46,7 +46,7 @@ impl Plugin for Summarizer {
 
     fn observe(&mut self, event: Event) -> Flow {
         match (self, event.kind) {
-            (Summarizer::Whole { mailbox, .. }, _) => return mailbox.offer(event),
+            (Summarizer::Whole { mailbox, .. }, _) => return mailbox.offer(&event),
             (Summarizer::BriefOnly(tracker), EventKind::Restart) => **tracker = tracker.afresh(),
             (Summarizer::BriefOnly(tracker), EventKind::InputEnded) => tracker.close_all(),
             (Summarizer::BriefOnly(tracker), _) => tracker.observe(&event, &mut Vec::new()),

@@ -2,18 +2,15 @@
 
 use super::process::Process;
 pub(crate) use super::reading::Update;
-use super::reading::{Follower, Message, Plan};
+use super::reading::{Batch, Follower, Message, Plan};
 use super::session::Session;
 use crate::Waker;
 use plugin_api::{Event, EventKind, PRIMARY};
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-const BATCH_EVENTS: usize = 128;
-const BATCH_BYTES: usize = 256 << 10;
 /// How far the reading thread may run ahead of the host.
 const BATCHES_AHEAD: usize = 16;
 /// From this size on, a thread that reads ahead saves more time than it costs.
@@ -30,7 +27,7 @@ pub struct FeedOptions {
 
 /// Where an [`Observer`](crate::Observer) gets its events.
 pub struct Feed {
-    ready: VecDeque<Message>,
+    ready: Batch,
     origin: Origin,
     process: Process,
 }
@@ -48,7 +45,7 @@ enum Origin {
 }
 
 enum Handover {
-    Batch(Vec<Message>),
+    Batch(Batch),
     Follower(Box<Follower>),
 }
 
@@ -136,9 +133,14 @@ impl Feed {
         matches!(self.origin, Origin::HeadStart(..))
     }
 
+    /// Takes an event that has served, so that a later one needs no memory of its own.
+    pub(crate) fn give_back(&mut self, event: Event) {
+        self.ready.give_back(event);
+    }
+
     pub(crate) fn next(&mut self) -> Option<Update> {
         loop {
-            match self.ready.pop_front().or_else(|| self.fetch())? {
+            match self.ready.pop().or_else(|| self.fetch())? {
                 Message::Update(update) => return Some(update),
                 Message::Process(process) => self.process = process,
             }
@@ -147,7 +149,7 @@ impl Feed {
 
     /// Begins again, with [`EventKind::Restart`].
     pub(crate) fn restart(&mut self) {
-        self.ready = [Message::Update(Update::Event(Event::new(EventKind::Restart)))].into();
+        self.ready = Batch::of(&Event::new(EventKind::Restart));
         self.process = Process::Unknown;
         match &mut self.origin {
             Origin::Thread(request, thread) => *thread = ReadingThread::spawn(request.clone()),
@@ -165,7 +167,7 @@ impl Feed {
         let (output, handovers) = mpsc::sync_channel(BATCHES_AHEAD);
         let (mut follower, wake) = (Box::new(request.follower(request.waker.clone())), request.waker.clone());
         thread::spawn(move || {
-            while let Some(batch) = Some(next_batch(&mut follower)).filter(|batch| !batch.is_empty()) {
+            while let Some(batch) = Batch::read(&mut follower) {
                 let Ok(()) = output.send(Handover::Batch(batch)) else { return };
                 wake();
             }
@@ -182,21 +184,21 @@ impl Feed {
     }
 
     fn from(origin: Origin) -> Self {
-        Feed { ready: VecDeque::new(), origin, process: Process::Unknown }
+        Feed { ready: Batch::default(), origin, process: Process::Unknown }
     }
 
     fn fetch(&mut self) -> Option<Message> {
         match &mut self.origin {
             Origin::Thread(_, thread) => {
-                self.ready = thread.batches.try_recv().ok()?.into();
-                self.ready.pop_front()
+                self.ready = thread.batches.try_recv().ok()?;
+                self.ready.pop()
             }
             Origin::HeadStart(request, handovers) => {
                 match handovers.try_recv().ok()? {
-                    Handover::Batch(batch) => self.ready = batch.into(),
+                    Handover::Batch(batch) => self.ready = batch,
                     Handover::Follower(follower) => self.origin = Origin::Inline(request.clone(), follower),
                 }
-                self.ready.pop_front().or_else(|| self.fetch())
+                self.ready.pop().or_else(|| self.fetch())
             }
             Origin::Inline(_, follower) => follower.next(),
             Origin::Memory { writer, next, caught_up } => {
@@ -212,7 +214,7 @@ impl Feed {
 
 /// Dropping it ends the thread.
 struct ReadingThread {
-    batches: Receiver<Vec<Message>>,
+    batches: Receiver<Batch>,
     nudge: SyncSender<()>,
     dropped: Arc<AtomicBool>,
 }
@@ -226,8 +228,7 @@ impl ReadingThread {
         thread::spawn(move || {
             let mut follower = request.follower(Arc::new(move || _ = nudge.try_send(())));
             while !dropped.load(Ordering::Acquire) {
-                let batch = next_batch(&mut follower);
-                if !batch.is_empty() {
+                if let Some(batch) = Batch::read(&mut follower) {
                     let Ok(()) = output.send(batch) else { return };
                     (request.waker)();
                 } else if follower.has_ended() || nudged.recv().is_err() {
@@ -245,18 +246,4 @@ impl Drop for ReadingThread {
         // A full channel means that a nudge is on its way already.
         let _ = self.nudge.try_send(());
     }
-}
-
-fn next_batch(follower: &mut Follower) -> Vec<Message> {
-    let (mut batch, mut bytes) = (Vec::with_capacity(BATCH_EVENTS), 0);
-    while batch.len() < BATCH_EVENTS
-        && bytes < BATCH_BYTES
-        && let Some(message) = follower.next()
-    {
-        if let Message::Update(Update::Event(event)) = &message {
-            bytes += event.text.len() + event.command.len();
-        }
-        batch.push(message);
-    }
-    batch
 }

@@ -2,8 +2,11 @@
 
 /// `path` made absolute against `base` if it can be, without `.` and `..`.
 pub fn resolve(base: &str, path: &str) -> String {
-    if path.starts_with('/') && path[1..].split('/').all(|part| !matches!(part, "" | "." | "..")) {
+    if path.strip_prefix('/').is_some_and(is_normal) {
         return path.to_owned();
+    }
+    if is_normal(path) && !path.starts_with('~') && base.strip_prefix('/').is_some_and(is_normal) {
+        return [base, "/", path].concat();
     }
     let joined = match (path.strip_prefix("~/"), home_of(base)) {
         (Some(rest), Some(home)) => format!("{home}/{rest}"),
@@ -21,6 +24,10 @@ pub fn resolve(base: &str, path: &str) -> String {
         }
     }
     format!("{}{}", if absolute { "/" } else { "" }, parts.join("/"))
+}
+
+fn is_normal(relative: &str) -> bool {
+    relative.as_bytes().split(|byte| *byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))
 }
 
 /// Relative to `root` when inside it, else absolute.

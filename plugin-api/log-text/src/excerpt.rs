@@ -19,14 +19,14 @@ pub fn excerpt(text: &str, max: usize) -> String {
     // Escapes go first, because a colour change inside a secret would hide it from the rules.
     let text = plain(head(text, MAX_READ_BYTES));
     let text = redact(&text);
-    let mut line = String::new();
+    let mut line = String::with_capacity(text.len().min(max * 4));
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
         line.extend([if line.is_empty() { "" } else { " " }, word]);
         if line.len() > max * 4 {
             break;
         }
     }
-    clip(&line, max)
+    if line.len() <= max { line } else { clip(&line, max) }
 }
 
 /// Up to `max` bytes from the start. The last word is whole, so that a secret in it is still recognized.
@@ -41,7 +41,7 @@ pub(crate) fn head(text: &str, max: usize) -> &str {
 
 /// Cuts between words where it can.
 pub fn clip(text: &str, max: usize) -> String {
-    if text.chars().nth(max).is_none() {
+    if text.len() <= max || text.chars().nth(max).is_none() {
         return text.to_owned();
     }
     let kept = &text[..text.char_indices().nth(max.saturating_sub(1)).map_or(0, |(index, _)| index)];

@@ -1,15 +1,16 @@
 //! Messages to the worker, and its view back. The lock is never held across disk or network work.
 
+use plugin_api::glue::PackedEvents;
 use plugin_api::{
     Detail, Entry, Event, Findings, Flow, Host, Range, Settings, StartMode, State, Status, View,
 };
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::Notify;
 
-const INBOX_BYTES: usize = 1 << 20;
+const INBOX_BYTES: usize = 512 << 10;
 
 pub enum Message {
-    Event(Event),
+    Events(PackedEvents),
     Start(StartMode),
     Stop,
     Configure(Settings),
@@ -41,6 +42,8 @@ pub struct Shown {
 struct Inner {
     inbox: Vec<Message>,
     inbox_bytes: usize,
+    /// For the next events.
+    room: PackedEvents,
     /// Whether the worker has messages whose effect is not shown yet.
     is_working: bool,
     /// Whether a start or a stop is on its way, so that the button answers at once.
@@ -62,13 +65,21 @@ impl Mailbox {
         Mailbox { host, inner: Mutex::new(inner), arrival: Notify::new() }
     }
 
-    pub fn offer(&self, event: Event) -> Flow {
+    pub fn offer(&self, event: &Event) -> Flow {
         let mut inner = self.lock();
         if inner.inbox_bytes >= INBOX_BYTES {
             return Flow::Busy;
         }
-        inner.inbox_bytes += size_of::<Event>() + event.text.len() + event.command.len();
-        self.deliver(&mut inner, Message::Event(event));
+        if !matches!(inner.inbox.last(), Some(Message::Events(_))) {
+            let events = std::mem::take(&mut inner.room);
+            self.deliver(&mut inner, Message::Events(events));
+        }
+        let Inner { inbox, inbox_bytes, .. } = &mut *inner;
+        if let Some(Message::Events(events)) = inbox.last_mut() {
+            let before = events.bytes();
+            events.push(event);
+            *inbox_bytes += events.bytes() - before;
+        }
         Flow::Taken
     }
 
@@ -120,9 +131,11 @@ impl Mailbox {
         let mut inner = self.lock();
         let was_full = std::mem::take(&mut inner.inbox_bytes) >= INBOX_BYTES;
         inner.is_working = !inner.inbox.is_empty();
+        let messages = std::mem::take(&mut inner.inbox);
         // About as many will come again, and growing would copy them while the host waits.
-        let room = Vec::with_capacity(inner.inbox.len());
-        let messages = std::mem::replace(&mut inner.inbox, room);
+        if let Some(Message::Events(events)) = messages.last() {
+            inner.room = events.with_same_room();
+        }
         drop(inner);
         if was_full {
             self.host.request_render();

@@ -101,7 +101,7 @@ impl Project {
 /// `path` as seen from `base`, without `.` and with `..` applied. `~` counts as a root.
 pub fn join(base: &str, path: &str) -> String {
     let base = if path.starts_with(['/', '~']) { "" } else { base };
-    let mut parts: Vec<&str> = Vec::new();
+    let mut parts: Vec<&str> = Vec::with_capacity(16);
     for part in base.split('/').chain(path.split('/')) {
         match part {
             "" | "." => {}

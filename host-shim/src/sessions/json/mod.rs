@@ -75,7 +75,16 @@ impl<'a> Raw<'a> {
     }
 
     pub fn objects(self) -> impl Iterator<Item = Object<'a>> {
-        self.items().into_iter().map(Raw::object)
+        let mut objects = Vec::new();
+        Scanner::new(self.source()).list(*b"[]", |scanner| {
+            let start = scanner.clone();
+            let object = Object::scan(scanner, &[], &mut []).or_else(|| {
+                *scanner = start;
+                scanner.value().map(|_| Object::default())
+            });
+            object.map(|object| objects.push(object))
+        });
+        objects.into_iter()
     }
 
     /// A message's content: a string, or the `text` of a list of blocks.

@@ -3,6 +3,7 @@
 //! serde_json checks every escape and number of what it skips, which was most of the time that a
 //! log took. Here only quotes and brackets count. That still tells a torn record from a whole one.
 
+#[derive(Clone)]
 pub struct Scanner<'a> {
     text: &'a str,
     at: usize,

@@ -42,6 +42,7 @@ pub fn is_in(text: &str) -> bool {
         r"(?i)\b(not|never) (yet )?(been )?(run|tested|verified|committed|pushed)\b",
         r"(?i)\bstill (fails?|failing|broken)\b|\bpre-?existing (\w+ )?(failure|error|issue)|\bbreaking change",
     );
-    let lower = text.to_lowercase();
-    english.is_match(text) || PHRASES.iter().any(|phrase| lower.contains(phrase))
+    let (lower, is_ascii) = (text.to_lowercase(), text.is_ascii());
+    let mut possible = PHRASES.iter().filter(|phrase| !is_ascii || phrase.is_ascii());
+    english.is_match(text) || possible.any(|phrase| lower.contains(phrase))
 }

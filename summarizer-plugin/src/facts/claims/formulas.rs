@@ -9,6 +9,8 @@ use crate::shell::CheckKind;
 use once_cell::sync::Lazy;
 use std::ops::Range;
 
+const SIGNS: [&str; 5] = ["#", "@", "%", "^", "$"];
+
 #[derive(Clone, Copy)]
 enum About {
     AllTests,
@@ -59,15 +61,29 @@ const HINTS: &[(&str, About)] = &[
 
 pub fn claims(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
     static FORMULAS: Lazy<Vec<Formula>> = Lazy::new(|| CLAIMS.iter().map(Formula::of).collect());
-    FORMULAS.iter().filter_map(|formula| formula.first_in(tokens)).collect()
+    found_in(tokens, &FORMULAS)
 }
 
 pub fn hints(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
     static FORMULAS: Lazy<Vec<Formula>> = Lazy::new(|| HINTS.iter().map(Formula::of).collect());
-    FORMULAS.iter().filter_map(|formula| formula.first_in(tokens)).collect()
+    found_in(tokens, &FORMULAS)
+}
+
+fn found_in(tokens: &[Token], formulas: &[Formula]) -> Vec<(Range<usize>, Subject)> {
+    let present = sketch(tokens.iter().map(|token| token.text.as_str()));
+    let may_fit = |formula: &&Formula| formula.needed.iter().all(|words| words & present != 0);
+    formulas.iter().filter(may_fit).filter_map(|formula| formula.first_in(tokens)).collect()
+}
+
+/// One bit for each word. Two lists whose sketches share no bit share no word.
+fn sketch<'a>(words: impl Iterator<Item = &'a str>) -> u128 {
+    let bit = |word: &str| word.bytes().fold(0_u8, |hash, byte| hash.wrapping_mul(31) ^ byte) % 128;
+    words.fold(0, |sketch, word| sketch | 1 << bit(word))
 }
 
 struct Formula {
+    /// A sketch of each slot that some word of its list must fill. They rule out nearly every sentence.
+    needed: Vec<u128>,
     slots: Vec<Slot>,
     about: About,
 }
@@ -83,7 +99,9 @@ impl Formula {
             words: slot.trim_end_matches('?').split('|').collect(),
             is_optional: slot.ends_with('?'),
         };
-        Formula { slots: formula.split(' ').map(slot).collect(), about }
+        let slots: Vec<Slot> = formula.split(' ').map(slot).collect();
+        let lists = slots.iter().filter(|slot| !slot.is_optional && !SIGNS.contains(&slot.words[0]));
+        Formula { needed: lists.map(|slot| sketch(slot.words.iter().copied())).collect(), slots, about }
     }
 
     fn first_in(&self, tokens: &[Token]) -> Option<(Range<usize>, Subject)> {

@@ -52,7 +52,7 @@ impl Token {
 }
 
 pub fn tokens(sentence: &str) -> Vec<Token> {
-    let (mut tokens, mut start) = (Vec::new(), 0);
+    let (mut tokens, mut start) = (Vec::with_capacity(sentence.len() / 4), 0);
     while let Some(first) = sentence[start..].chars().next() {
         // The second is what makes a mark an emoji.
         if first.is_whitespace() || first == '\u{FE0F}' {

@@ -97,7 +97,12 @@ impl Worker {
         loop {
             for message in mailbox.take() {
                 match message {
-                    Message::Event(event) => self.observe(&event),
+                    Message::Events(mut events) => {
+                        let mut event = Event::default();
+                        while events.pop(&mut event) {
+                            self.observe(&event);
+                        }
+                    }
                     Message::Start(mode) => self.start(mode),
                     Message::Stop => self.stop(),
                     Message::Configure(settings) => self.configure(settings),

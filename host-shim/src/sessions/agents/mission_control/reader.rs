@@ -252,8 +252,8 @@ impl JobReport {
 fn peek_type(record: &str) -> Option<&str> {
     static KEY: Lazy<Finder> = Lazy::new(|| Finder::new(TYPE_KEY));
     let rest = &record[KEY.find(record.as_bytes())? + TYPE_KEY.len()..];
-    let (kind, rest) =
-        rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')?.split_once('"')?;
+    let rest = rest.trim_ascii_start().strip_prefix(':')?.trim_ascii_start().strip_prefix('"')?;
+    let (kind, rest) = rest.split_at(rest.bytes().position(|byte| byte == b'"')?);
     (record.starts_with('{') && rest.ends_with("}}") && KEY.find(rest.as_bytes()).is_none()).then_some(kind)
 }
 
