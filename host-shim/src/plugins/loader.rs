@@ -1,4 +1,5 @@
 use super::error::Defect;
+use super::probe::Trial;
 use super::table::CheckedTable;
 use super::{Image, Library, PluginError, Probe, crashes, names};
 use crate::disk::Stamp;
@@ -15,6 +16,9 @@ pub struct Loader {
     /// The last result for each file, so that an unchanged one is neither read nor probed again.
     attempts: HashMap<PathBuf, LastLoad>,
 }
+
+/// `None` with no probe.
+type Standby = Result<Option<Trial>, Defect>;
 
 #[derive(Clone)]
 struct LastLoad {
@@ -59,24 +63,34 @@ impl Loader {
         if let Some(last) = self.attempts.get(file).filter(current) {
             return last.result.clone();
         }
+        let trial = self.stand_by();
         let image = Image::of(file).and_then(|image| match sha256 {
             Some(approved) if Some(approved) != super::sha256(&image.path).as_deref() => {
                 Err(Defect::Unapproved)
             }
             _ => Ok(image),
         });
-        let result =
-            image.map_err(|defect| defect.of(file.display())).and_then(|image| self.load_image(&image, file));
+        let result = image
+            .map_err(|defect| defect.of(file.display()))
+            .and_then(|image| self.load_after(trial, &image, file));
         let attempt = LastLoad { stamp, sha256: sha256.map(str::to_owned), result: result.clone() };
         self.attempts.insert(file.to_owned(), attempt);
         result
     }
 
     pub(crate) fn load_image(&mut self, image: &Image, file: &Path) -> Result<Library, PluginError> {
+        self.load_after(self.stand_by(), image, file)
+    }
+
+    fn stand_by(&self) -> Standby {
+        self.probe.as_ref().map(Probe::stand_by).transpose()
+    }
+
+    fn load_after(&mut self, trial: Standby, image: &Image, file: &Path) -> Result<Library, PluginError> {
         let identity = image.identity;
         let table = match self.tables.get(&identity) {
             Some(table) => table.clone(),
-            None => self.open(image).map_err(|defect| defect.of(file.display()))?,
+            None => open(image, trial).map_err(|defect| defect.of(file.display()))?,
         };
         self.tables.insert(identity, table.clone());
         let name = names::of_file(file);
@@ -96,12 +110,12 @@ impl Loader {
     pub(crate) fn bundled(&self) -> &[Library] {
         &self.bundled
     }
+}
 
-    fn open(&self, image: &Image) -> Result<CheckedTable, Defect> {
-        image.inspect()?;
-        if let Some(probe) = &self.probe {
-            probe.try_loading(&image.path)?;
-        }
-        CheckedTable::open(&image.path)
+fn open(image: &Image, trial: Standby) -> Result<CheckedTable, Defect> {
+    image.inspect()?;
+    if let Some(trial) = trial? {
+        trial.load(&image.path)?;
     }
+    CheckedTable::open(&image.path)
 }

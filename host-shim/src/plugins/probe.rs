@@ -5,12 +5,13 @@ use crate::disk;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 /// How long a child may stay silent.
@@ -19,6 +20,8 @@ const MAX_MESSAGE: u64 = 1 << 20;
 
 /// The task that only opens a library.
 pub(super) const LOAD: &str = "load";
+/// In place of the file: its path comes over the socket, and ends with a NUL.
+pub(super) const NAMED_LATER: &str = "-";
 
 /// One line from the child. They travel over its standard input, a socket, because a plugin may print.
 #[derive(Serialize, Deserialize)]
@@ -53,8 +56,9 @@ impl Probe {
         Probe { program: program.into(), arguments: arguments.into_iter().map(Into::into).collect() }
     }
 
-    pub(super) fn try_loading(&self, private_copy: &Path) -> Result<(), Defect> {
-        self.run(LOAD, private_copy)?.unwrap_or_else(|death| Err(Defect::Died(death.how)))
+    /// Starts a child that will try to load a library. It gets ready while that is being copied.
+    pub(super) fn stand_by(&self) -> Result<Trial, Defect> {
+        self.spawn(LOAD, Path::new(NAMED_LATER)).map(Trial).map_err(no_child)
     }
 
     pub(super) fn run<T: DeserializeOwned>(
@@ -62,13 +66,13 @@ impl Probe {
         task: &str,
         file: &Path,
     ) -> Result<Result<T, Death>, Defect> {
-        self.supervise(task, file).map_err(|error| Defect::NoChild(disk::cause(&error)))
+        self.spawn(task, file).and_then(Running::outcome).map_err(no_child)
     }
 
-    fn supervise<T: DeserializeOwned>(&self, task: &str, file: &Path) -> io::Result<Result<T, Death>> {
-        let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(PATIENCE))?;
-        let mut child = Command::new(&self.program)
+    fn spawn(&self, task: &str, file: &Path) -> io::Result<Running> {
+        let (socket, theirs) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(PATIENCE))?;
+        let child = Command::new(&self.program)
             .args(&self.arguments)
             .arg(task)
             .arg(file)
@@ -76,19 +80,53 @@ impl Probe {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
+        Ok(Running { child, socket })
+    }
+}
+
+/// A child that waits to be told which library to load.
+pub(super) struct Trial(Running);
+
+impl Trial {
+    pub(super) fn load(self, private_copy: &Path) -> Result<(), Defect> {
+        // Fails only if the child has died, which its outcome tells.
+        let _ = (&self.0.socket).write_all(&[private_copy.as_os_str().as_bytes(), b"\0"].concat());
+        self.0.outcome().map_err(no_child)?.unwrap_or_else(|death| Err(Defect::Died(death.how)))
+    }
+}
+
+struct Running {
+    child: Child,
+    socket: UnixStream,
+}
+
+impl Running {
+    fn outcome<T: DeserializeOwned>(mut self) -> io::Result<Result<T, Death>> {
         let mut place = None;
-        let result = listen(&ours, &mut place);
-        // Fails only if it has ended already, and then its status stands.
-        let _ = child.kill();
-        let status = child.wait();
-        let hung = match result {
+        let hung = match listen(&self.socket, &mut place) {
             Ok(Some(result)) => return Ok(Ok(result)),
             Ok(None) => false,
             Err(error) => matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut),
         };
-        let how = if hung { format!("hung for {} seconds", PATIENCE.as_secs()) } else { ending(status?) };
+        let how = if hung { format!("hung for {} seconds", PATIENCE.as_secs()) } else { ending(self.end()?) };
         Ok(Err(Death { how, hung, place }))
     }
+
+    fn end(&mut self) -> io::Result<ExitStatus> {
+        // Fails only if it has ended already, and then its status stands.
+        let _ = self.child.kill();
+        self.child.wait()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}
+
+fn no_child(error: io::Error) -> Defect {
+    Defect::NoChild(disk::cause(&error))
 }
 
 fn listen<T: DeserializeOwned>(socket: &UnixStream, place: &mut Option<String>) -> io::Result<Option<T>> {

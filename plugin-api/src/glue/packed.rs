@@ -48,17 +48,13 @@ impl Strings {
 }
 
 impl PackedEvents {
-    /// An empty queue with room for as much as this one was given.
-    pub fn with_same_room(&self) -> Self {
-        let (text, lengths) = (&self.strings.text, &self.strings.lengths);
+    /// With room for about this many [`bytes`](Self::bytes), however they are made up.
+    pub fn with_room(bytes: usize) -> Self {
+        let lengths = VecDeque::with_capacity(bytes / size_of::<Head>() * 2);
         PackedEvents {
-            heads: VecDeque::with_capacity(self.heads.len()),
-            actions: VecDeque::with_capacity(self.actions.len()),
-            strings: Strings {
-                text: String::with_capacity(text.len()),
-                lengths: VecDeque::with_capacity(lengths.len()),
-                taken: 0,
-            },
+            heads: VecDeque::with_capacity(bytes / size_of::<Head>()),
+            actions: VecDeque::new(),
+            strings: Strings { text: String::with_capacity(bytes), lengths, taken: 0 },
         }
     }
 

@@ -10,7 +10,7 @@ use super::tests::{Verdict, edited_tests};
 use crate::shell::{self, Project, Role, Run};
 use log_text::excerpt;
 use plugin_api::{Event, EventKind, FileAction, Outcome, PRIMARY, TEXT_LEFT_OUT, ToolKind};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 const MAX_OPEN_CALLS: usize = 32;
 
@@ -52,7 +52,7 @@ struct Desk {
 pub struct Reader {
     pub project: Project,
     pub mentions: Mentions,
-    desks: HashMap<String, Desk>,
+    desks: BTreeMap<String, Desk>,
     /// Whether any tool call of a subagent has been read. A report alone can come without them.
     sees_subagents_work: bool,
     shell: ShellMemory,

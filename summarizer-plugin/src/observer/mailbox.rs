@@ -42,8 +42,8 @@ pub struct Shown {
 struct Inner {
     inbox: Vec<Message>,
     inbox_bytes: usize,
-    /// For the next events.
-    room: PackedEvents,
+    /// How many bytes the worker last took. About as many will come again.
+    taken_bytes: usize,
     /// Whether the worker has messages whose effect is not shown yet.
     is_working: bool,
     /// Whether a start or a stop is on its way, so that the button answers at once.
@@ -71,7 +71,7 @@ impl Mailbox {
             return Flow::Busy;
         }
         if !matches!(inner.inbox.last(), Some(Message::Events(_))) {
-            let events = std::mem::take(&mut inner.room);
+            let events = PackedEvents::with_room(std::mem::take(&mut inner.taken_bytes));
             self.deliver(&mut inner, Message::Events(events));
         }
         let Inner { inbox, inbox_bytes, .. } = &mut *inner;
@@ -129,13 +129,10 @@ impl Mailbox {
     /// Takes every waiting message. [`Mailbox::show`] must follow.
     pub fn take(&self) -> Vec<Message> {
         let mut inner = self.lock();
-        let was_full = std::mem::take(&mut inner.inbox_bytes) >= INBOX_BYTES;
+        inner.taken_bytes = std::mem::take(&mut inner.inbox_bytes);
+        let was_full = inner.taken_bytes >= INBOX_BYTES;
         inner.is_working = !inner.inbox.is_empty();
         let messages = std::mem::take(&mut inner.inbox);
-        // About as many will come again, and growing would copy them while the host waits.
-        if let Some(Message::Events(events)) = messages.last() {
-            inner.room = events.with_same_room();
-        }
         drop(inner);
         if was_full {
             self.host.request_render();

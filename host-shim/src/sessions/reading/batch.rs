@@ -23,7 +23,7 @@ impl Batch {
 
     /// `None` if the follower has nothing now.
     pub fn read(follower: &mut Follower) -> Option<Self> {
-        let mut batch = Batch::default();
+        let mut batch = Batch { events: PackedEvents::with_room(BYTES), ..Batch::default() };
         while batch.last.is_none() && batch.events.bytes() < BYTES {
             match follower.next() {
                 Some(Message::Update(Update::Event(event))) => batch.events.push(&event),

@@ -1,5 +1,5 @@
 //! Follows a session: `decoder` turns records into events, a `track` is one log's, `merge` joins the
-//! subagents' to the primary's, and `follower` waits for more.
+//! subagents' to the primary's, and `follower` waits for more. A `batch` carries its events to another thread.
 
 mod batch;
 mod decoder;
