@@ -45,7 +45,7 @@ enum Origin {
 }
 
 enum Handover {
-    Batch(Batch),
+    Batch(Box<Batch>),
     Follower(Box<Follower>),
 }
 
@@ -168,7 +168,7 @@ impl Feed {
         let (mut follower, wake) = (Box::new(request.follower(request.waker.clone())), request.waker.clone());
         thread::spawn(move || {
             while let Some(batch) = Batch::read(&mut follower) {
-                let Ok(()) = output.send(Handover::Batch(batch)) else { return };
+                let Ok(()) = output.send(Handover::Batch(Box::new(batch))) else { return };
                 wake();
             }
             if output.send(Handover::Follower(follower)).is_ok() {
@@ -195,7 +195,7 @@ impl Feed {
             }
             Origin::HeadStart(request, handovers) => {
                 match handovers.try_recv().ok()? {
-                    Handover::Batch(batch) => self.ready = batch,
+                    Handover::Batch(batch) => self.ready = *batch,
                     Handover::Follower(follower) => self.origin = Origin::Inline(request.clone(), follower),
                 }
                 self.ready.pop().or_else(|| self.fetch())
