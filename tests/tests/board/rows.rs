@@ -64,11 +64,15 @@ fn an_old_session_has_a_row_only_while_it_runs() {
     Claude::new(&sandbox, "idle", "Tidy the drafts").reply("Tidied.").runs_as(std::process::id(), "idle");
     let claude_log =
         fs::read_dir(sandbox.root.join(".claude/projects")).unwrap().next().unwrap().unwrap().path();
-    for path in [old.path, claude_log.join("idle.jsonl")] {
+    let locked = session(&sandbox, "locked", "Mend the till");
+    for path in [old.path, locked.path, claude_log.join("idle.jsonl")] {
         File::open(path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(30 * 3600)).unwrap();
     }
     assert_eq!(order(&open(&sandbox)), ["idle"]);
-    assert_eq!(sandbox.run(&["board", "--since", "2d"]).ok().lines().count(), 2);
+    assert_eq!(sandbox.run(&["board", "--since", "2d"]).ok().lines().count(), 3);
+    sandbox.write(sandbox.home.join("sessions/.locked.active.lock"), format!("pid={}\n", std::process::id()));
+    let rows = sandbox.run(&["board"]).ok();
+    assert!(rows.contains("Mend the till") && !rows.contains("Mend the cart"), "{rows}");
 }
 
 #[test]

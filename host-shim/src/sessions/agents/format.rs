@@ -98,9 +98,14 @@ pub trait Format: Sync {
         None
     }
 
-    /// The ids of sessions that may have a process now.
-    fn running_ids(&self, _folders: &Folders) -> Vec<String> {
+    /// The ids of sessions that may have a process now, from what is kept apart from the logs.
+    fn running_ids(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The session that may have a process now, if this file among the logs is its lock.
+    fn id_locked_by(&self, _file: &Path) -> Option<String> {
+        None
     }
 
     /// Whether a log opens by saying that it was begun in the place of another session.

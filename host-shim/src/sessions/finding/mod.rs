@@ -1,5 +1,6 @@
 //! Finds sessions where the agents keep them: once, or as they appear.
 
+mod listing;
 mod lookout;
 mod preview;
 mod repository;

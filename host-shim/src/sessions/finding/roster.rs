@@ -1,5 +1,6 @@
 //! The sessions that are running or were active lately, kept current.
 
+use super::listing::Listing;
 use super::scope::{Nearness, Neighbourhood, Scope};
 use super::shelves::{self, Candidate, Folder, Identified, Sighting};
 use crate::sessions::agents::Agent;
@@ -147,13 +148,15 @@ impl Roster {
         let listed = std::mem::replace(&mut self.listed, folders.iter().filter(existing).cloned().collect());
         self.folders = folders.iter().cloned().collect();
         for &agent in Agent::ALL {
-            let running = if self.has_begun { Vec::new() } else { agent.format().running_ids(&self.places) };
-            let new = folders
-                .iter()
-                .filter(|folder| folder.agent == agent && (looks_at_all || !listed.contains(folder)));
-            let logs: Vec<PathBuf> =
-                new.flat_map(|folder| shelves::recent_logs(folder, self.since, &running)).collect();
-            logs.iter().for_each(|log| self.look_at(agent, log, &running));
+            let mut listing = Listing::default();
+            let is_new =
+                |folder: &&Folder| folder.agent == agent && (looks_at_all || !listed.contains(folder));
+            folders.iter().filter(is_new).for_each(|folder| listing.add(folder, self.since));
+            let mut running = Vec::new();
+            if !self.has_begun {
+                running.extend(agent.format().running_ids().into_iter().chain(listing.locked_ids.drain(..)));
+            }
+            listing.logs(&running).iter().for_each(|log| self.look_at(agent, log, &running));
         }
         self.has_changed |=
             self.sightings.extract_if(|_, sighting| !sighting.session.path.exists()).count() > 0;

@@ -9,11 +9,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::SystemTime;
-
-/// From this many files in a folder on, a second thread asks for half of their times.
-const MANY_FILES: usize = 1000;
 
 /// A session, and when it was last written to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +55,7 @@ pub fn folders(places: &Folders, trees: Option<&[PathBuf]>) -> Vec<Folder> {
                     holds_logs: false,
                 }));
                 let entries = paths.iter().flat_map(|path| path.read_dir()).flatten().flatten();
-                let may_hold = |entry: &std::fs::DirEntry| {
+                let may_hold = |entry: &DirEntry| {
                     entry.file_type().is_ok_and(|kind| !kind.is_file())
                         && agent.format().may_hold(&entry.file_name().to_string_lossy(), level, trees)
                 };
@@ -140,36 +136,7 @@ pub fn logs(folder: &Folder) -> HashSet<PathBuf> {
     entries.filter_map(|entry| folder.agent.format().log_of(&entry.path())).collect()
 }
 
-/// Leaves out the files that are surely older than `since`, and no `running` session's.
-pub fn recent_logs(folder: &Folder, since: SystemTime, running: &[String]) -> HashSet<PathBuf> {
-    let format = folder.agent.format();
-    let entries: Vec<DirEntry> =
-        folder.holds_logs.then(|| folder.path.read_dir()).into_iter().flatten().flatten().flatten().collect();
-    let recent = |entry: &DirEntry| {
-        let file = entry.path();
-        let log = format.log_of(&file)?;
-        let is_old = || {
-            entry.metadata().is_ok_and(|own| own.is_file() && own.modified().is_ok_and(|time| time < since))
-        };
-        let is_left_out = format.store().is_none()
-            && log.as_os_str() == file.as_os_str()
-            && is_old()
-            && !running.iter().any(|id| may_be_named(&log, id));
-        (!is_left_out).then_some(log)
-    };
-    let (first, second) = entries.split_at(if entries.len() < MANY_FILES { 0 } else { entries.len() / 2 });
-    thread::scope(|scope| {
-        let helper =
-            (!first.is_empty()).then(|| scope.spawn(|| first.iter().filter_map(recent).collect::<Vec<_>>()));
-        let mut logs: HashSet<PathBuf> = second.iter().filter_map(recent).collect();
-        logs.extend(
-            helper.into_iter().flat_map(|helper| helper.join().expect("it only asks for files' times")),
-        );
-        logs
-    })
-}
-
-fn may_be_named(log: &Path, id_start: &str) -> bool {
+pub fn may_be_named(log: &Path, id_start: &str) -> bool {
     let start = &id_start[..id_start.floor_char_boundary(8)];
     log.iter().rev().take(2).any(|name| name.to_string_lossy().contains(start))
 }

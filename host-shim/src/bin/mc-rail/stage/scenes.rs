@@ -116,7 +116,9 @@ impl Scenes {
                 self.bell.notice(brief, on_rail.map_or(is_selected, |id| id == Some(&brief.session.id)))
             });
             if changed && self.shown.is_none() {
-                redraw = redraw.max(Redraw::Soon);
+                // The first rows do not wait for the next frame.
+                let is_first = view.drawn.is_empty() && !view.cards().is_empty();
+                redraw = redraw.max(if is_first { Redraw::Now } else { Redraw::Soon });
             }
         }
         if let Some(problem) = self.bell.ringer.take_problem() {

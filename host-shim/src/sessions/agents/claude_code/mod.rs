@@ -73,7 +73,7 @@ impl Format for ClaudeCode {
         Some(Box::new(pid_files::PidFiles::new(home_of(&log.path)?, log)))
     }
 
-    fn running_ids(&self, _: &Folders) -> Vec<String> {
+    fn running_ids(&self) -> Vec<String> {
         self.home().map(|home| pid_files::session_ids(&home)).unwrap_or_default()
     }
 

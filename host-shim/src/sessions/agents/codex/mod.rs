@@ -76,7 +76,7 @@ impl Format for Codex {
         Some(Box::new(writer_lock::WriterLock::new(rollouts::home_of(&log.path)?, log, directory)))
     }
 
-    fn running_ids(&self, _: &Folders) -> Vec<String> {
+    fn running_ids(&self) -> Vec<String> {
         self.home().map(|home| writer_lock::locked_ids(&home)).unwrap_or_default()
     }
 

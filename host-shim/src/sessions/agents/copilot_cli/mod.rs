@@ -53,7 +53,7 @@ impl Format for CopilotCli {
         Some(Box::new(in_use::InUse::new(folder_of(&log.path)?, &log.path)))
     }
 
-    fn running_ids(&self, _: &Folders) -> Vec<String> {
+    fn running_ids(&self) -> Vec<String> {
         self.home().map(|home| in_use::ids_in_use(&home.join(SESSIONS))).unwrap_or_default()
     }
 

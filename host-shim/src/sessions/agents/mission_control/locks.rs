@@ -8,13 +8,9 @@ use std::path::{Path, PathBuf};
 
 const ENDINGS: [&str; 2] = [".active.lock", ".writer.lock"];
 
-pub fn locked_ids(sessions: &Path) -> Vec<String> {
-    let names =
-        sessions.read_dir().into_iter().flatten().flatten().flat_map(|entry| entry.file_name().into_string());
-    let id = |name: String| {
-        ENDINGS.iter().find_map(|ending| Some(name.strip_prefix('.')?.strip_suffix(ending)?.to_owned()))
-    };
-    names.filter_map(id).collect()
+pub fn id_locked_by(file: &Path) -> Option<String> {
+    let name = file.file_name()?.to_str()?.strip_prefix('.')?;
+    ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).map(str::to_owned)
 }
 
 pub struct SessionLocks {

@@ -63,8 +63,8 @@ impl Format for MissionControl {
         Some(Box::new(locks::SessionLocks::of(log)))
     }
 
-    fn running_ids(&self, folders: &Folders) -> Vec<String> {
-        locks::locked_ids(&folders.sessions())
+    fn id_locked_by(&self, file: &Path) -> Option<String> {
+        locks::id_locked_by(file)
     }
 
     fn programs(&self) -> &[&str] {
