@@ -4,11 +4,13 @@
 
 mod alerts;
 mod attention;
+mod lineup;
 mod marks;
 mod projects;
 mod watching;
 
 pub use alerts::{Alert, Alerts};
 pub use attention::Attention;
+pub use lineup::Lineup;
 pub use marks::SeenMarks;
-pub use watching::{Board, Card, Lineup};
+pub use watching::{Board, Card};

@@ -1,9 +1,10 @@
 //! Follows many sessions on one thread, within one time budget. Others only help with the first reading.
 
 use super::attention;
+use super::lineup::{self, Lineup};
 use super::projects::Projects;
 use crate::brief::{Brief, Briefer, Git};
-use crate::sessions::{Process, Roster, Scope, Session};
+use crate::sessions::{Process, Roster, Session};
 use crate::{Setup, Waker};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -17,13 +18,6 @@ const FAIR_SHARE: Duration = Duration::from_millis(200);
 
 /// How many logs are read ahead at once, each on a thread.
 const MAX_OPENING: usize = 3;
-
-/// Which sessions a board has.
-pub enum Lineup {
-    /// Those that are running, or were active within this time.
-    Recent(Duration),
-    Only(Vec<Session>),
-}
 
 /// One session, as the board shows it.
 #[derive(Clone, Copy)]
@@ -102,10 +96,9 @@ impl Board {
         };
         match lineup {
             Lineup::Recent(window) => {
-                let since = SystemTime::now().checked_sub(window).unwrap_or(UNIX_EPOCH);
-                board.roster =
-                    Some((Roster::new(setup.folders().clone(), Scope::Everywhere, since, waker), window));
+                board.roster = Some((lineup::roster(setup.folders().clone(), window, waker), window))
             }
+            Lineup::Found(window, roster) => board.roster = Some((*roster, window)),
             Lineup::Only(sessions) => {
                 sessions.into_iter().for_each(|session| board.admit(session, SystemTime::now()))
             }

@@ -64,7 +64,7 @@ impl Roster {
     /// notices have changed; one that has only grown gets its new time in silence.
     pub fn refresh(&mut self) -> bool {
         let changes = if self.has_begun { self.watch.take_changes() } else { Some(Changes::unknown()) };
-        let Some(changes) = changes else { return false };
+        let Some(changes) = changes else { return std::mem::take(&mut self.has_changed) };
         let mut must_walk = changes.is_unknown;
         for path in &changes.paths {
             match self.log_at(path) {
@@ -89,6 +89,11 @@ impl Roster {
         }
         self.has_begun = true;
         std::mem::take(&mut self.has_changed)
+    }
+
+    /// Takes the first look now, and leaves it to the next [`Roster::refresh`] to report.
+    pub(crate) fn look_ahead(&mut self) {
+        self.has_changed = self.refresh();
     }
 
     /// Newest first.

@@ -158,7 +158,9 @@ impl BoardView {
 
 /// Why a board is empty.
 pub fn nothing_found(lineup: &Lineup) -> String {
-    let Lineup::Recent(window) = lineup else { return "There is no session.".into() };
+    let (Lineup::Recent(window) | Lineup::Found(window, _)) = lineup else {
+        return "There is no session.".into();
+    };
     let window = SignedDuration::try_from(*window).unwrap_or_default();
     format!("No agent is running, and no session was active in the last {window:#}.")
 }

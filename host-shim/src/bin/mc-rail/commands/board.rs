@@ -7,9 +7,10 @@ use crate::screen::ScreenMode;
 use crate::stage::{self, Opening, Show};
 use crate::terminal::Terminal;
 use host_shim::board::{Attention, Board, Card, Lineup};
-use host_shim::{Folders, Setup, text};
+use host_shim::{Folders, Setup, Waker, text};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
+use std::{panic, thread};
 
 /// How long the printing waits for a plugin that gives no sign of life.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -21,15 +22,21 @@ pub fn run(
     since: Duration,
     format: Option<BoardFormat>,
 ) -> anyhow::Result<()> {
-    let (lineup, subagents) = (Lineup::Recent(since), !options.no_subagents);
-    let setup = || Setup::new(folders, options.overrides(), loader());
+    let subagents = !options.no_subagents;
+    let setup = || Setup::new(folders.clone(), options.overrides(), loader());
     if format.is_none() && Terminal::is_available() {
-        return stage::run(
-            || Show { setup: setup(), mode: ScreenMode::Real, subagents, lineup },
-            Opening::Board,
-        );
+        let show = |waker: &Waker| {
+            thread::scope(|scope| {
+                // Among many old sessions this takes longer than loading the plugin.
+                let finding = scope.spawn(|| Lineup::find(folders.clone(), since, waker.clone()));
+                let setup = setup();
+                let lineup = finding.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+                Show { setup, mode: ScreenMode::Real, subagents, lineup }
+            })
+        };
+        return stage::run(show, Opening::Board);
     }
-    print(&setup(), lineup, subagents, format.unwrap_or(BoardFormat::Text))
+    print(&setup(), Lineup::Recent(since), subagents, format.unwrap_or(BoardFormat::Text))
 }
 
 pub(super) fn print(

@@ -13,7 +13,7 @@ use std::time::Duration;
 const BOARD_WINDOW: Duration = Duration::from_secs(24 * 3600);
 
 pub fn run(folders: Folders, options: &Options, session: Option<Session>) -> anyhow::Result<()> {
-    let show = || Show {
+    let show = |_: &_| Show {
         setup: Setup::new(folders, options.overrides(), loader()),
         mode: ScreenMode::Real,
         subagents: !options.no_subagents,

@@ -35,7 +35,7 @@ pub struct Show {
     pub lineup: Lineup,
 }
 
-pub fn run(make_show: impl FnOnce() -> Show, opening: Opening) -> anyhow::Result<()> {
+pub fn run(make_show: impl FnOnce(&Waker) -> Show, opening: Opening) -> anyhow::Result<()> {
     if !Terminal::is_available() {
         bail!(
             "The screen needs a terminal. For pipes and scripts, use `mc-rail summarize` or `mc-rail brief`."
@@ -45,9 +45,9 @@ pub fn run(make_show: impl FnOnce() -> Show, opening: Opening) -> anyhow::Result
     std::thread::spawn(jiff::tz::TimeZone::system);
     let (sender, signals) = mpsc::channel();
     let woken = Arc::new(AtomicBool::new(false));
-    let Show { setup, mode, subagents, lineup } = make_show();
-    let context =
-        crate::screen::Context { setup, mode, subagents, waker: waker(sender.clone(), woken.clone()) };
+    let waker = waker(sender.clone(), woken.clone());
+    let Show { setup, mode, subagents, lineup } = make_show(&waker);
+    let context = crate::screen::Context { setup, mode, subagents, waker };
     let mut scenes = Scenes::new(context, lineup);
     match opening {
         Opening::Rail(session) => scenes.open_home(session),

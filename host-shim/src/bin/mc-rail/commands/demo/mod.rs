@@ -71,7 +71,7 @@ pub fn run(folders: Folders, options: &Options, shows_board: bool) -> anyhow::Re
                 }
             });
         }
-        let show = || Show {
+        let show = |_: &_| Show {
             setup: Setup::new(folders, overrides, loader()),
             mode: ScreenMode::Demo,
             subagents: true,
