@@ -9,8 +9,6 @@ use crate::shell::CheckKind;
 use once_cell::sync::Lazy;
 use std::ops::Range;
 
-const SIGNS: [&str; 5] = ["#", "@", "%", "^", "$"];
-
 #[derive(Clone, Copy)]
 enum About {
     AllTests,
@@ -89,19 +87,41 @@ struct Formula {
 }
 
 struct Slot {
-    words: Vec<&'static str>,
+    filler: Filler,
     is_optional: bool,
+}
+
+enum Filler {
+    Words(Vec<&'static str>),
+    Number,
+    Hash,
+    TestName,
+    ClauseStart,
+    ClauseEnd,
+}
+
+impl Slot {
+    fn of(slot: &'static str) -> Self {
+        let filler = match slot.trim_end_matches('?') {
+            "#" => Filler::Number,
+            "@" => Filler::Hash,
+            "%" => Filler::TestName,
+            "^" => Filler::ClauseStart,
+            "$" => Filler::ClauseEnd,
+            words => Filler::Words(words.split('|').collect()),
+        };
+        Slot { filler, is_optional: slot.ends_with('?') }
+    }
 }
 
 impl Formula {
     fn of(&(formula, about): &(&'static str, About)) -> Self {
-        let slot = |slot: &'static str| Slot {
-            words: slot.trim_end_matches('?').split('|').collect(),
-            is_optional: slot.ends_with('?'),
+        let slots: Vec<Slot> = formula.split(' ').map(Slot::of).collect();
+        let needed = |slot: &Slot| match &slot.filler {
+            Filler::Words(words) if !slot.is_optional => Some(sketch(words.iter().copied())),
+            _ => None,
         };
-        let slots: Vec<Slot> = formula.split(' ').map(slot).collect();
-        let lists = slots.iter().filter(|slot| !slot.is_optional && !SIGNS.contains(&slot.words[0]));
-        Formula { needed: lists.map(|slot| sketch(slot.words.iter().copied())).collect(), slots, about }
+        Formula { needed: slots.iter().filter_map(needed).collect(), slots, about }
     }
 
     fn first_in(&self, tokens: &[Token]) -> Option<(Range<usize>, Subject)> {
@@ -114,19 +134,15 @@ impl Formula {
         let ends_clause = |token: &Token| {
             token.kind == Kind::Mark || token.is(&["and", "now", "remain", "again", "anymore"])
         };
-        for Slot { words, is_optional } in &self.slots {
-            let token = tokens.get(at);
-            let fits = |token: &Token| match words[0] {
-                "#" => matches!(token.count(), Ok(Some(1..))),
-                "@" => is_hash(&token.text),
-                "%" => token.is_test_name(),
-                _ => token.is(words),
-            };
-            match words[0] {
-                "^" if at == 0 || tokens[at - 1].kind == Kind::Mark => {}
-                "$" if token.is_none_or(ends_clause) => {}
-                "^" | "$" => return None,
-                _ if token.is_some_and(fits) => at += 1,
+        for Slot { filler, is_optional } in &self.slots {
+            match (filler, tokens.get(at)) {
+                (Filler::ClauseStart, _) if at == 0 || tokens[at - 1].kind == Kind::Mark => {}
+                (Filler::ClauseEnd, token) if token.is_none_or(ends_clause) => {}
+                (Filler::ClauseStart | Filler::ClauseEnd, _) => return None,
+                (Filler::Words(words), Some(token)) if token.is(words) => at += 1,
+                (Filler::Number, Some(token)) if matches!(token.count(), Ok(Some(1..))) => at += 1,
+                (Filler::Hash, Some(token)) if is_hash(&token.text) => at += 1,
+                (Filler::TestName, Some(token)) if token.is_test_name() => at += 1,
                 _ if *is_optional => {}
                 _ => return None,
             }
