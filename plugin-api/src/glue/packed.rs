@@ -23,7 +23,7 @@ struct Head {
     position: u64,
     time_ms: i64,
     files: usize,
-    /// A bit for each of its strings that is not empty. Most are.
+    /// A bit for each of its strings that is not empty. Few are filled.
     filled: u8,
 }
 
