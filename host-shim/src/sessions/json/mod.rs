@@ -3,6 +3,7 @@
 //! Most of a log is file bodies that nobody needs, so values stay unparsed until asked for. A value
 //! that is missing, or of another type than a reader expects, is simply empty.
 
+mod ends;
 mod scan;
 pub mod split;
 
@@ -32,7 +33,7 @@ impl<'a> Raw<'a> {
         let source = self.source();
         match source.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             None => Cow::Borrowed(""),
-            Some(inner) if !has_escapes(inner) => Cow::Borrowed(inner),
+            Some(inner) if memchr::memchr(b'\\', inner.as_bytes()).is_none() => Cow::Borrowed(inner),
             Some(_) => serde_json::from_str::<Lossy>(source).map_or(Cow::Borrowed(""), |text| text.0),
         }
     }
@@ -155,15 +156,6 @@ impl<'a> Object<'a> {
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, Raw<'a>)> {
         self.0.iter().map(|(name, value)| (name.as_ref(), *value))
-    }
-}
-
-fn has_escapes(text: &str) -> bool {
-    // Keys are too short to be worth a vector search.
-    if text.len() < 32 {
-        text.bytes().any(|byte| byte == b'\\')
-    } else {
-        memchr::memchr(b'\\', text.as_bytes()).is_some()
     }
 }
 
