@@ -69,7 +69,7 @@ impl MissionControlReader {
             );
             return Some(Known::Yes);
         }
-        if kind != "session_preferences" && BOOKKEEPING.iter().any(|prefix| kind.starts_with(prefix)) {
+        if is_bookkeeping(&kind) {
             return Some(Known::Yes);
         }
         if matches!(&*kind, "tool_result" | "code_mode_tool_result") {
@@ -248,13 +248,21 @@ impl JobReport {
     }
 }
 
-/// The record's type without parsing it, when the line plainly holds one whole record.
+fn is_bookkeeping(kind: &str) -> bool {
+    kind != "session_preferences" && BOOKKEEPING.iter().any(|prefix| kind.starts_with(prefix))
+}
+
+/// The record's type without parsing it, where that is plain. Bookkeeping is never parsed, so its line
+/// must also plainly hold one whole record.
 fn peek_type(record: &str) -> Option<&str> {
     static KEY: Lazy<Finder> = Lazy::new(|| Finder::new(TYPE_KEY));
-    let rest = &record[KEY.find(record.as_bytes())? + TYPE_KEY.len()..];
-    let rest = rest.trim_ascii_start().strip_prefix(':')?.trim_ascii_start().strip_prefix('"')?;
+    let (before, rest) = record.split_at(KEY.find(record.as_bytes())?);
+    let rest =
+        rest[TYPE_KEY.len()..].trim_ascii_start().strip_prefix(':')?.trim_ascii_start().strip_prefix('"')?;
     let (kind, rest) = rest.split_at(rest.bytes().position(|byte| byte == b'"')?);
-    (record.starts_with('{') && rest.ends_with("}}") && KEY.find(rest.as_bytes()).is_none()).then_some(kind)
+    let is_outermost = memchr::memrchr(b'{', before.as_bytes()) == Some(0);
+    let is_alone = || record.starts_with('{') && rest.ends_with("}}") && KEY.find(rest.as_bytes()).is_none();
+    (is_outermost && !is_bookkeeping(kind) || is_alone()).then_some(kind)
 }
 
 /// One event for each file of an edit's preview.
