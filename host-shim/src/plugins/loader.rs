@@ -5,6 +5,7 @@ use super::{Image, Library, PluginError, Probe, crashes, names};
 use crate::disk::Stamp;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::{panic, thread};
 
 /// Loads plugin files, each content once. The default has no probe, and brings no plugin of its own.
 #[derive(Clone, Default)]
@@ -63,12 +64,12 @@ impl Loader {
         if let Some(last) = self.attempts.get(file).filter(current) {
             return last.result.clone();
         }
-        let trial = self.stand_by();
-        let image = Image::of(file).and_then(|image| match sha256 {
-            Some(approved) if Some(approved) != super::sha256(&image.path).as_deref() => {
-                Err(Defect::Unapproved)
-            }
-            _ => Ok(image),
+        let probe = self.probe.as_ref();
+        // Starting a child holds a thread up, and the copy need not wait for that.
+        let (trial, image) = thread::scope(|scope| {
+            let trial = scope.spawn(|| stand_by(probe));
+            let image = approved_image(file, sha256);
+            (trial.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), image)
         });
         let result = image
             .map_err(|defect| defect.of(file.display()))
@@ -79,11 +80,7 @@ impl Loader {
     }
 
     pub(crate) fn load_image(&mut self, image: &Image, file: &Path) -> Result<Library, PluginError> {
-        self.load_after(self.stand_by(), image, file)
-    }
-
-    fn stand_by(&self) -> Standby {
-        self.probe.as_ref().map(Probe::stand_by).transpose()
+        self.load_after(stand_by(self.probe.as_ref()), image, file)
     }
 
     fn load_after(&mut self, trial: Standby, image: &Image, file: &Path) -> Result<Library, PluginError> {
@@ -109,6 +106,18 @@ impl Loader {
 
     pub(crate) fn bundled(&self) -> &[Library] {
         &self.bundled
+    }
+}
+
+fn stand_by(probe: Option<&Probe>) -> Standby {
+    probe.map(Probe::stand_by).transpose()
+}
+
+fn approved_image(file: &Path, sha256: Option<&str>) -> Result<Image, Defect> {
+    let image = Image::of(file)?;
+    match sha256 {
+        Some(approved) if Some(approved) != super::sha256(&image.path).as_deref() => Err(Defect::Unapproved),
+        _ => Ok(image),
     }
 }
 

@@ -12,6 +12,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::Duration;
 
 /// How long a child may stay silent.
@@ -66,7 +67,7 @@ impl Probe {
         task: &str,
         file: &Path,
     ) -> Result<Result<T, Death>, Defect> {
-        self.spawn(task, file).and_then(Running::outcome).map_err(no_child)
+        self.spawn(task, file).and_then(|mut child| child.outcome()).map_err(no_child)
     }
 
     fn spawn(&self, task: &str, file: &Path) -> io::Result<Running> {
@@ -88,10 +89,13 @@ impl Probe {
 pub(super) struct Trial(Running);
 
 impl Trial {
-    pub(super) fn load(self, private_copy: &Path) -> Result<(), Defect> {
+    pub(super) fn load(mut self, private_copy: &Path) -> Result<(), Defect> {
         // Fails only if the child has died, which its outcome tells.
         let _ = (&self.0.socket).write_all(&[private_copy.as_os_str().as_bytes(), b"\0"].concat());
-        self.0.outcome().map_err(no_child)?.unwrap_or_else(|death| Err(Defect::Died(death.how)))
+        let outcome = self.0.outcome();
+        // Taking the child down lasts as long as its trial did.
+        thread::spawn(move || drop(self));
+        outcome.map_err(no_child)?.unwrap_or_else(|death| Err(Defect::Died(death.how)))
     }
 }
 
@@ -101,7 +105,7 @@ struct Running {
 }
 
 impl Running {
-    fn outcome<T: DeserializeOwned>(mut self) -> io::Result<Result<T, Death>> {
+    fn outcome<T: DeserializeOwned>(&mut self) -> io::Result<Result<T, Death>> {
         let mut place = None;
         let hung = match listen(&self.socket, &mut place) {
             Ok(Some(result)) => return Ok(Ok(result)),

@@ -27,12 +27,9 @@ impl Cli {
     /// And wrong usage of `hook` ends with status 0, because 2 would keep the agent from stopping.
     pub fn read() -> Self {
         let mut ours: Vec<OsString> = std::env::args_os().collect();
-        let mut commands = Cli::command();
-        // Adds `help`.
-        commands.build();
-        let is_command =
-            |&at: &usize| ours[at - 1] != "--plugin" && commands.find_subcommand(&ours[at]).is_some();
-        let command = (1..ours.len()).find(is_command);
+        // Describing all commands takes as long as parsing, so it is done only where it can matter.
+        let is_exception = |word: &OsString| word == "hook" || word == "magi-code";
+        let command = ours.iter().any(is_exception).then(|| command_among(&ours)).flatten();
         let is_hook = command.is_some_and(|at| ours[at] == "hook");
         if let Some(at) = command.filter(|&at| ours[at] == "magi-code") {
             ours.insert(at + 1, "--".into());
@@ -42,6 +39,14 @@ impl Cli {
             std::process::exit(if is_hook { 0 } else { error.exit_code() })
         })
     }
+}
+
+fn command_among(arguments: &[OsString]) -> Option<usize> {
+    let mut commands = Cli::command();
+    // Adds `help`.
+    commands.build();
+    (1..arguments.len())
+        .find(|&at| arguments[at - 1] != "--plugin" && commands.find_subcommand(&arguments[at]).is_some())
 }
 
 #[derive(Args)]
