@@ -12,6 +12,12 @@ pub trait Plugin: Sized + 'static {
     /// Receives the whole session in order, whether started or not.
     fn observe(&mut self, event: Event) -> Flow;
 
+    /// What the glue calls. A plugin that leaves the event in place saves the next one its allocations.
+    #[doc(hidden)]
+    fn observe_in_place(&mut self, event: &mut Event) -> Flow {
+        self.observe(std::mem::take(event))
+    }
+
     /// Starts, or retries after a pause.
     fn start(&mut self, _mode: StartMode) {}
 

@@ -44,12 +44,16 @@ impl Plugin for Summarizer {
         Summarizer::BriefOnly(Box::new(Tracker::new(&session.directory.to_string_lossy(), Audience::Nobody)))
     }
 
-    fn observe(&mut self, event: Event) -> Flow {
+    fn observe(&mut self, mut event: Event) -> Flow {
+        self.observe_in_place(&mut event)
+    }
+
+    fn observe_in_place(&mut self, event: &mut Event) -> Flow {
         match (self, event.kind) {
-            (Summarizer::Whole { mailbox, .. }, _) => return mailbox.offer(&event),
+            (Summarizer::Whole { mailbox, .. }, _) => return mailbox.offer(event),
             (Summarizer::BriefOnly(tracker), EventKind::Restart) => **tracker = tracker.afresh(),
             (Summarizer::BriefOnly(tracker), EventKind::InputEnded) => tracker.close_all(),
-            (Summarizer::BriefOnly(tracker), _) => tracker.observe(&event, &mut Vec::new()),
+            (Summarizer::BriefOnly(tracker), _) => tracker.observe(event, &mut Vec::new()),
         }
         Flow::Taken
     }

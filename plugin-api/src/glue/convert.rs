@@ -30,13 +30,23 @@ impl McStr {
     /// # Safety
     /// `ptr` is null or valid for `len` bytes.
     pub unsafe fn copy(self) -> Result<String, InvalidText> {
+        let mut text = String::new();
+        // SAFETY: the caller's promise.
+        unsafe { self.copy_to(&mut text) }.map(|()| text)
+    }
+
+    /// # Safety
+    /// As for [`McStr::copy`].
+    #[inline]
+    unsafe fn copy_to(self, text: &mut String) -> Result<(), InvalidText> {
         // SAFETY: the caller's promise.
         let bytes = unsafe { items(self.ptr, self.len) };
+        text.clear();
         // Most fields of most events are empty.
-        if bytes.is_empty() {
-            return Ok(String::new());
+        if !bytes.is_empty() {
+            text.push_str(str::from_utf8(bytes).map_err(|_| InvalidText)?);
         }
-        str::from_utf8(bytes).map(str::to_owned).map_err(|_| InvalidText)
+        Ok(())
     }
 }
 
@@ -92,30 +102,56 @@ impl Crossing for Event {
     }
 
     unsafe fn from_raw(raw: &McEvent) -> Result<Self, InvalidText> {
+        let mut event = Event::default();
         // SAFETY: the caller's promise.
-        unsafe {
-            let copy_file = |file: &McFile| {
-                let action = FileAction::from_code(file.action);
-                Ok(FileTouch { action, path: file.path.copy()?, moved_to: file.moved_to.copy()? })
-            };
-            Ok(Event {
-                kind: EventKind::from_code(raw.kind),
-                outcome: Outcome::from_code(raw.outcome),
-                location: copy_location(&raw.location)?,
-                position: raw.position,
-                time_ms: raw.time_ms,
-                text: raw.text.copy()?,
-                title: raw.title.copy()?,
-                tool_kind: ToolKind::from_code(raw.tool_kind),
-                tool: raw.tool.copy()?,
-                call_id: raw.call_id.copy()?,
-                command: raw.command.copy()?,
-                exit_code: (raw.has_exit_code != 0).then_some(raw.exit_code),
-                files: items(raw.files, raw.file_count).iter().map(copy_file).collect::<Result<_, _>>()?,
-                child: raw.child.copy()?,
-            })
+        unsafe { copy_event(raw, &mut event) }.map(|()| event)
+    }
+}
+
+/// Makes `event` a copy of `raw`, using its memory again.
+///
+/// # Safety
+/// As for [`Crossing::from_raw`].
+pub(super) unsafe fn copy_event(raw: &McEvent, event: &mut Event) -> Result<(), InvalidText> {
+    // Every field is named, so that a new one cannot be forgotten.
+    let Event {
+        kind,
+        outcome,
+        location,
+        position,
+        time_ms,
+        text,
+        title,
+        tool_kind,
+        tool,
+        call_id,
+        command,
+        exit_code,
+        files,
+        child,
+    } = event;
+    (*kind, *outcome) = (EventKind::from_code(raw.kind), Outcome::from_code(raw.outcome));
+    (*position, *time_ms, *tool_kind) = (raw.position, raw.time_ms, ToolKind::from_code(raw.tool_kind));
+    (location.part, location.line) = (raw.location.part, raw.location.line);
+    *exit_code = (raw.has_exit_code != 0).then_some(raw.exit_code);
+    // SAFETY: the caller's promise.
+    unsafe {
+        raw.location.source.copy_to(&mut location.source)?;
+        raw.text.copy_to(text)?;
+        raw.title.copy_to(title)?;
+        raw.tool.copy_to(tool)?;
+        raw.call_id.copy_to(call_id)?;
+        raw.command.copy_to(command)?;
+        raw.child.copy_to(child)?;
+        let raw_files = items(raw.files, raw.file_count);
+        files.resize_with(raw_files.len(), FileTouch::default);
+        for (raw, file) in raw_files.iter().zip(files) {
+            file.action = FileAction::from_code(raw.action);
+            raw.path.copy_to(&mut file.path)?;
+            raw.moved_to.copy_to(&mut file.moved_to)?;
         }
     }
+    Ok(())
 }
 
 impl Crossing for Session {

@@ -1,8 +1,12 @@
+use super::convert::copy_event;
 use super::{Crossing, RustLayout};
 use crate::abi::*;
 use crate::{Event, Flow, Host, Plugin, Range, Session, Settings, StartMode};
+use std::cell::Cell;
 use std::ffi::CStr;
 use std::ptr;
+
+const NOT_UTF8: &str = "the host sent text that is not UTF-8";
 
 /// Exports a [`Plugin`] as `mc_plugin_entry`, with the package's version and description.
 #[macro_export]
@@ -105,7 +109,7 @@ unsafe fn hook<P>(instance: *mut (), name: &str, call: impl FnOnce(&mut P) -> i3
 /// `raw` and all that it points to are valid.
 unsafe fn receive<T: Crossing>(raw: *const T::Raw) -> T {
     // SAFETY: the caller's promise.
-    unsafe { T::from_raw(&*raw) }.expect("the host sent text that is not UTF-8")
+    unsafe { T::from_raw(&*raw) }.expect(NOT_UTF8)
 }
 
 unsafe extern "C" fn create<P: Plugin>(
@@ -153,14 +157,24 @@ unsafe extern "C" fn destroy<P: Plugin>(instance: *mut ()) {
     host.guard("destroy", || drop(instance));
 }
 
-unsafe extern "C" fn observe<P: Plugin>(instance: *mut (), event: *const McEvent) -> i32 {
-    // SAFETY: the host passes a live instance and an event that is valid for this call.
-    unsafe {
-        hook(instance, "observe", |plugin: &mut P| match plugin.observe(receive::<Event>(event)) {
+unsafe extern "C" fn observe<P: Plugin>(instance: *mut (), raw: *const McEvent) -> i32 {
+    thread_local! {
+        /// Kept for its memory. Shared, because a host may hold hundreds of instances.
+        static SPARE: Cell<Option<Box<Event>>> = const { Cell::new(None) };
+    }
+    let call = |plugin: &mut P| {
+        let mut event = SPARE.take().unwrap_or_default();
+        // SAFETY: the host passes an event that is valid for this call.
+        unsafe { copy_event(&*raw, &mut event) }.expect(NOT_UTF8);
+        let flow = plugin.observe_in_place(&mut event);
+        SPARE.set(Some(event));
+        match flow {
             Flow::Taken => MC_OK,
             Flow::Busy => MC_BUSY,
-        })
-    }
+        }
+    };
+    // SAFETY: the host passes a live instance.
+    unsafe { hook(instance, "observe", call) }
 }
 
 unsafe extern "C" fn start<P: Plugin>(instance: *mut (), mode: u32) -> i32 {
