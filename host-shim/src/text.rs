@@ -10,7 +10,7 @@ pub fn sanitize(text: &str) -> String {
 
 /// Like [`sanitize`], with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
-    let is_plain = |c: char| c == ' ' || !c.is_whitespace() && !is_unsafe(c);
+    let is_plain = |c: char| matches!(c, ' '..='~') || !c.is_whitespace() && !is_unsafe(c);
     if text.chars().all(is_plain) && !text.contains("  ") {
         return text.trim().to_owned();
     }

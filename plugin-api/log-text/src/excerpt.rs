@@ -19,6 +19,10 @@ pub fn excerpt(text: &str, max: usize) -> String {
     // Escapes go first, because a colour change inside a secret would hide it from the rules.
     let text = plain(head(text, MAX_READ_BYTES));
     let text = redact(&text);
+    let is_one_line = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ");
+    if is_one_line {
+        return clip(text.trim(), max);
+    }
     let mut line = String::with_capacity(text.len().min(max * 4));
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
         line.extend([if line.is_empty() { "" } else { " " }, word]);

@@ -69,7 +69,8 @@ impl Command {
 
     /// The words that are no options: the program, then its subcommands and targets.
     pub fn subcommands(&self) -> Vec<&str> {
-        let mut path = vec![self.program()];
+        let mut path = Vec::with_capacity(self.words.len());
+        path.push(self.program());
         let mut arguments = self.arguments().take_while(|word| *word != "--");
         while let Some(word) = arguments.next() {
             if OPTIONS_WITH_VALUES.contains(&word) {

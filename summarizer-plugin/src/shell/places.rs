@@ -101,16 +101,24 @@ impl Project {
 /// `path` as seen from `base`, without `.` and with `..` applied. `~` counts as a root.
 pub fn join(base: &str, path: &str) -> String {
     let base = if path.starts_with(['/', '~']) { "" } else { base };
-    let mut parts: Vec<&str> = Vec::with_capacity(16);
-    for part in base.split('/').chain(path.split('/')) {
+    let mut joined = String::with_capacity(base.len() + path.len() + 1);
+    joined.extend((base.starts_with('/') || path.starts_with('/')).then_some('/'));
+    let root = joined.len();
+    // Searching for one character is slower than for any of several, where the parts are this short.
+    for part in base.split(['/']).chain(path.split(['/'])) {
+        let last = || joined.rfind('/').map_or(0, |slash| slash + 1);
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            part => parts.push(part),
+            ".." if !matches!(&joined[last()..], "" | "..") => {
+                joined.truncate(last().saturating_sub(1).max(root))
+            }
+            part => {
+                joined.extend((joined.len() > root).then_some('/'));
+                joined.push_str(part);
+            }
         }
     }
-    let is_absolute = base.starts_with('/') || path.starts_with('/');
-    [if is_absolute { "/" } else { "" }, &parts.join("/")].concat()
+    joined
 }
 
 /// Whether `path` is `folder` or lies in it. The empty folder holds every relative path.

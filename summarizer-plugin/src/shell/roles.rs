@@ -108,10 +108,15 @@ impl Role {
 }
 
 /// Whether the command is `name`: a program, then subcommands or options that it must have.
+#[inline]
 fn is_named(command: &Command, path: &[&str], name: &str) -> bool {
     // Nearly every name is turned away here, without a call.
     (path[0].is_empty() || name.as_bytes().first() == path[0].as_bytes().first())
-        && name.starts_with(path[0])
+        && has_all_parts(command, path, name)
+}
+
+fn has_all_parts(command: &Command, path: &[&str], name: &str) -> bool {
+    name.starts_with(path[0])
         && name.split(' ').enumerate().all(|(index, part)| {
             if part.starts_with('-') { command.has(&[part]) } else { path.get(index) == Some(&part) }
         })

@@ -1,6 +1,8 @@
 use super::status::{self, Fate, Reach, StepStatus};
 use super::step::Step;
 use log_text::plain;
+use memchr::memmem::Finder;
+use once_cell::sync::Lazy;
 use once_cell::unsync::OnceCell;
 use plugin_api::{Event, Outcome, TEXT_LEFT_OUT};
 use std::borrow::Cow;
@@ -45,8 +47,9 @@ impl<'a> Run<'a> {
     /// What follows the last place where the agent or the host cut the output, if either did.
     pub fn after_last_cut(&self) -> Option<&str> {
         let output = self.output();
-        memchr::memmem::rfind(output.as_bytes(), TEXT_LEFT_OUT.as_bytes())
-            .map(|at| &output[at + TEXT_LEFT_OUT.len()..])
+        static CUT: Lazy<Finder> = Lazy::new(|| Finder::new(TEXT_LEFT_OUT));
+        // Searching forwards is many times faster, and most output has no cut.
+        CUT.find_iter(output.as_bytes()).last().map(|at| &output[at + TEXT_LEFT_OUT.len()..])
     }
 
     pub fn status(&self, index: usize) -> StepStatus {

@@ -94,9 +94,11 @@ fn wrapped_at(command: &Command) -> Option<usize> {
         return Some(1);
     }
     let matches = |wrapper: &&&str| {
-        let mut parts = wrapper.split(' ').enumerate();
         wrapper.as_bytes().first() == program.as_bytes().first()
-            && parts.all(|(index, part)| words.get(index).is_some_and(|word| word == part))
+            && wrapper
+                .split(' ')
+                .enumerate()
+                .all(|(index, part)| words.get(index).is_some_and(|word| word == part))
     };
     let mut start = WRAPPERS.iter().find(matches)?.split(' ').count();
     if SEARCHED.contains(&program) {

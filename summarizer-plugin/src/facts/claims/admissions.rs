@@ -135,7 +135,7 @@ impl Admissions {
 }
 
 fn is_a_test(token: &Token) -> bool {
-    token.is(TESTS) || token.kind != Kind::Mark && token.text.to_lowercase().contains("test")
+    token.is(TESTS) || token.text.as_bytes().windows(4).any(|part| part.eq_ignore_ascii_case(b"test"))
 }
 
 /// Whether it is tests that the verb at `at` removes, and not "an import from the test file".
@@ -150,7 +150,7 @@ fn takes_tests(tokens: &[Token], at: usize) -> bool {
 fn is_denied(tokens: &[Token], at: usize) -> bool {
     let clause =
         tokens[..at].iter().rev().take_while(|token| !token.is(&[",", ";", "—", "–", "but", "and", "("]));
-    let is_zero = tokens[at + 1..].iter().take(2).map(|token| &token.text).eq([":", "0"]);
+    let is_zero = tokens[at + 1..].iter().take(2).map(|token| &*token.text).eq([":", "0"]);
     let is_still =
         tokens[..at].iter().rev().take(2).any(|token| token.is(&["still", "already", "remaining"]));
     let is_mended = tokens[at + 1..].iter().take(5).any(|token| token.is(&["fixed", "resolved", "gone"]))

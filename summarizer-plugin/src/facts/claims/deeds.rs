@@ -40,7 +40,7 @@ const PULL_REQUESTS: &[&str] = &["pr", "mr", "request"];
 
 pub fn claims(tokens: &[Token], is_listed: bool) -> Vec<(Range<usize>, Subject)> {
     let hash_after = |at: usize| {
-        tokens[at..].iter().take(8).find(|token| is_hash(&token.text)).map(|token| token.text.clone())
+        tokens[at..].iter().take(8).find(|token| is_hash(&token.text)).map(|token| token.text.to_string())
     };
     let is_gits = !tokens.iter().any(|token| token.is(OTHER_SENSES));
     let claim = |(at, token): (usize, &Token)| {

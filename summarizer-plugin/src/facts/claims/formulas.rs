@@ -68,7 +68,7 @@ pub fn hints(tokens: &[Token]) -> Vec<(Range<usize>, Subject)> {
 }
 
 fn found_in(tokens: &[Token], formulas: &[Formula]) -> Vec<(Range<usize>, Subject)> {
-    let present = sketch(tokens.iter().map(|token| token.text.as_str()));
+    let present = sketch(tokens.iter().map(|token| &*token.text));
     let may_fit = |formula: &&Formula| formula.needed.iter().all(|words| words & present != 0);
     formulas.iter().filter(may_fit).filter_map(|formula| formula.first_in(tokens)).collect()
 }
@@ -154,8 +154,8 @@ impl Formula {
 impl About {
     fn subject(self, words: &[Token]) -> Subject {
         let count = words.iter().find_map(|token| token.count().ok()?.filter(|count| *count > 0));
-        let name = words.iter().find(|token| token.is_test_name()).map(|token| token.text.clone());
-        let hash = words.iter().find(|token| is_hash(&token.text)).map(|token| token.text.clone());
+        let name = words.iter().find(|token| token.is_test_name()).map(|token| token.text.to_string());
+        let hash = words.iter().find(|token| is_hash(&token.text)).map(|token| token.text.to_string());
         match self {
             About::AllTests => Subject::Tests { scope: TestScope::All, count },
             About::SomeTests => {

@@ -178,8 +178,9 @@ fn before_verdict(tokens: &[Token], verdict: usize) -> Vec<(Range<usize>, Subjec
         if let Subject::Tests { scope, count: own } = &mut subject {
             *own = own.or(count);
             if is_narrowed && *scope == TestScope::All {
-                *scope =
-                    TestScope::Some(after.iter().skip(1).take(3).map(|token| token.text.clone()).collect());
+                *scope = TestScope::Some(
+                    after.iter().skip(1).take(3).map(|token| token.text.to_string()).collect(),
+                );
             }
         }
         // "Clean" is said of a suite's code as often as of its result.
@@ -272,7 +273,7 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
             Subject::Everything
         }
         None if head.is(RUNNER_HEADS) => {
-            Subject::Tests { scope: TestScope::Command(head.text.clone()), count: None }
+            Subject::Tests { scope: TestScope::Command(head.text.to_string()), count: None }
         }
         None if head.is(TEST_HEADS) && joins(&tokens[..head_at], &["existing", "old", "new"]) => {
             return Some((head_at - 3, Subject::Tests { scope: TestScope::All, count: None }, false));
@@ -293,7 +294,7 @@ fn subject_ending_at(tokens: &[Token], end: usize) -> Option<(usize, Subject, bo
                 _ if is_one_test && !has(&["new", "regression", "failing"]) => return None,
                 _ if matches!(qualifiers[..], [only] if only.is(&["existing"])) => TestScope::Existing,
                 _ if !qualifiers.is_empty() => {
-                    TestScope::Some(qualifiers.iter().map(|token| token.text.clone()).collect())
+                    TestScope::Some(qualifiers.iter().map(|token| token.text.to_string()).collect())
                 }
                 [_, ..] if !has(&["all"]) && !modifiers.iter().any(|token| token.text.contains('/')) => {
                     TestScope::Some(Vec::new())
@@ -321,7 +322,7 @@ fn bare_command(tokens: &[Token], end: usize) -> Option<(usize, Subject)> {
     let start = (end.saturating_sub(3)..end - 1).find(|&at| {
         is_program(&tokens[at]) && tokens[at + 1].is(&["test", "run", "build", "vet", "check"])
     })?;
-    let words: Vec<&str> = tokens[start..end].iter().map(|token| token.text.as_str()).collect();
+    let words: Vec<&str> = tokens[start..end].iter().map(|token| &*token.text).collect();
     Some((start, of_command(&words.join(" "))?))
 }
 

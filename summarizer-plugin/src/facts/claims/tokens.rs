@@ -1,5 +1,6 @@
 //! A sentence as words, numbers, code and marks.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,20 +13,21 @@ pub enum Kind {
 }
 
 #[derive(Debug)]
-pub struct Token {
+pub struct Token<'a> {
     pub kind: Kind,
     /// A word is in lower case, with a plain apostrophe.
-    pub text: String,
+    pub text: Cow<'a, str>,
     pub range: Range<usize>,
 }
 
-impl Token {
+impl Token<'_> {
     /// Code is never one of the words.
+    #[inline]
     pub fn is(&self, words: &[&str]) -> bool {
-        // Most words differ in their first byte, which saves a call to compare the rest.
-        let first = self.text.as_bytes().first();
-        self.kind != Kind::Code
-            && words.iter().any(|word| word.as_bytes().first() == first && *word == self.text)
+        // Most words differ in their length or their first byte, which saves a call to compare the rest.
+        let text = self.text.as_bytes();
+        let is_it = |word: &[u8]| word.len() == text.len() && word.first() == text.first() && word == text;
+        self.kind != Kind::Code && words.iter().any(|word| is_it(word.as_bytes()))
     }
 
     /// Such as `test_sum` and `TestSum`, but no file and no command.
@@ -51,7 +53,7 @@ impl Token {
     }
 }
 
-pub fn tokens(sentence: &str) -> Vec<Token> {
+pub fn tokens(sentence: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut start) = (Vec::with_capacity(sentence.len() / 4), 0);
     while let Some(first) = sentence[start..].chars().next() {
         // The second is what makes a mark an emoji.
@@ -68,11 +70,11 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
         let text = &rest[..length];
         let is_number = kind == Kind::Word && text.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
         let text = if kind == Kind::Code {
-            text.trim_matches('`').to_owned()
-        } else if text.is_ascii() {
-            text.to_ascii_lowercase()
+            text.trim_matches('`').into()
+        } else if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+            text.into()
         } else {
-            text.to_lowercase().replace('’', "'")
+            text.to_lowercase().replace('’', "'").into()
         };
         tokens.push(Token {
             kind: if is_number { Kind::Number } else { kind },
