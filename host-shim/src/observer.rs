@@ -1,5 +1,5 @@
 use crate::plugins::{Instance, Library};
-use crate::sessions::{Agent, Feed, Process, Session, Update};
+use crate::sessions::{Agent, Feed, Given, Process, Session, Update};
 use crate::setup::served;
 use crate::{Folders, Setup, Waker};
 use plugin_api::{
@@ -138,8 +138,8 @@ impl Observer {
         if self.instance.as_mut().is_ok_and(|instance| instance.take_replay_request()) {
             self.replay();
         }
-        let mut unclocked = 0;
-        while let Some(event) = self.held.pop_front().or_else(|| self.next_event()) {
+        let (mut event, mut unclocked) = (Event::default(), 0);
+        while self.next_event(&mut event).is_some() {
             if self.call(|instance| instance.observe(&event)) == Some(Flow::Busy) {
                 return self.held.push_front(event);
             }
@@ -151,7 +151,6 @@ impl Observer {
             self.held.extend(each(&event));
             // Most events only mark a place, and take less time than a look at the clock.
             unclocked = if event.kind == EventKind::Other { unclocked + 1 } else { 0 };
-            self.feed.give_back(event);
             if unclocked % 16 == 0 && Instant::now() >= deadline {
                 return (self.waker)();
             }
@@ -229,23 +228,30 @@ impl Observer {
         &self.notices
     }
 
-    fn next_event(&mut self) -> Option<Event> {
-        loop {
-            match self.feed.next()? {
-                Update::Event(event) => {
-                    self.fed = true;
-                    return Some(event);
-                }
-                Update::Notices(notices) => self.notices = notices,
-                Update::Selection(selection) => {
-                    self.reconfigure(|observer| observer.logged_selection = Some(selection))
-                }
-                Update::Session(session) => {
-                    let same = session.id == self.session.id;
-                    self.session = session;
-                    if !same {
-                        self.recreate();
-                    }
+    /// Makes `event` the next one. `None` if there is none now.
+    fn next_event(&mut self, event: &mut Event) -> Option<()> {
+        if let Some(held) = self.held.pop_front() {
+            *event = held;
+            return Some(());
+        }
+        while let Given::Update(update) = self.feed.next(event)? {
+            self.take_update(update);
+        }
+        self.fed = true;
+        Some(())
+    }
+
+    fn take_update(&mut self, update: Update) {
+        match update {
+            Update::Notices(notices) => self.notices = notices,
+            Update::Selection(selection) => {
+                self.reconfigure(|observer| observer.logged_selection = Some(selection))
+            }
+            Update::Session(session) => {
+                let same = session.id == self.session.id;
+                self.session = session;
+                if !same {
+                    self.recreate();
                 }
             }
         }

@@ -16,8 +16,8 @@ const BUDGET: Duration = Duration::from_millis(8);
 /// A session that has taken this long without catching up lets all others go first.
 const FAIR_SHARE: Duration = Duration::from_millis(200);
 
-/// How many logs are read ahead at once, each on a thread.
-const MAX_OPENING: usize = 3;
+/// How many logs may be read ahead, or wait for that.
+const MAX_OPENING: usize = 5;
 
 /// One session, as the board shows it.
 #[derive(Clone, Copy)]

@@ -2,7 +2,8 @@
 
 use super::process::Process;
 pub(crate) use super::reading::Update;
-use super::reading::{Batch, Follower, Message, Plan};
+use super::reading::head_start::{self, Handover};
+use super::reading::{BATCHES_AHEAD, Batch, Follower, Message, Plan};
 use super::session::Session;
 use crate::Waker;
 use plugin_api::{Event, EventKind, PRIMARY};
@@ -11,8 +12,6 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-/// How far the reading thread may run ahead of the host.
-const BATCHES_AHEAD: usize = 16;
 /// From this size on, a thread that reads ahead saves more time than it costs.
 const LARGE_LOG_BYTES: u64 = 8 << 20;
 /// The same where many logs are read, and so the threads' memory is used again.
@@ -44,9 +43,10 @@ enum Origin {
     },
 }
 
-enum Handover {
-    Batch(Box<Batch>),
-    Follower(Box<Follower>),
+/// What [`Feed::next`] gave.
+pub(crate) enum Given {
+    Event,
+    Update(Update),
 }
 
 #[derive(Clone)]
@@ -133,23 +133,25 @@ impl Feed {
         matches!(self.origin, Origin::HeadStart(..))
     }
 
-    /// Takes an event that has served, so that a later one needs no memory of its own.
-    pub(crate) fn give_back(&mut self, event: Event) {
-        self.ready.give_back(event);
-    }
-
-    pub(crate) fn next(&mut self) -> Option<Update> {
-        loop {
-            match self.ready.pop().or_else(|| self.fetch())? {
-                Message::Update(update) => return Some(update),
-                Message::Process(process) => self.process = process,
+    /// An event goes into `event`, whose memory is used again.
+    pub(crate) fn next(&mut self, event: &mut Event) -> Option<Given> {
+        while !self.ready.pop(event) {
+            match self.ready.last.take() {
+                Some(Message::Event(last)) => {
+                    *event = last;
+                    break;
+                }
+                Some(Message::Update(update)) => return Some(Given::Update(update)),
+                Some(Message::Process(process)) => self.process = process,
+                None => self.fetch()?,
             }
         }
+        Some(Given::Event)
     }
 
     /// Begins again, with [`EventKind::Restart`].
     pub(crate) fn restart(&mut self) {
-        self.ready = Batch::of(&Event::new(EventKind::Restart));
+        self.ready = Batch::of(Message::Event(Event::new(EventKind::Restart)));
         self.process = Process::Unknown;
         match &mut self.origin {
             Origin::Thread(request, thread) => *thread = ReadingThread::spawn(request.clone()),
@@ -164,17 +166,8 @@ impl Feed {
     }
 
     fn with_head_start(request: Request) -> Self {
-        let (output, handovers) = mpsc::sync_channel(BATCHES_AHEAD);
-        let (mut follower, wake) = (Box::new(request.follower(request.waker.clone())), request.waker.clone());
-        thread::spawn(move || {
-            while let Some(batch) = Batch::read(&mut follower) {
-                let Ok(()) = output.send(Handover::Batch(Box::new(batch))) else { return };
-                wake();
-            }
-            if output.send(Handover::Follower(follower)).is_ok() {
-                wake();
-            }
-        });
+        let follower = Box::new(request.follower(request.waker.clone()));
+        let handovers = head_start::begin(follower, request.waker.clone());
         Feed::from(Origin::HeadStart(request, handovers))
     }
 
@@ -187,28 +180,24 @@ impl Feed {
         Feed { ready: Batch::default(), origin, process: Process::Unknown }
     }
 
-    fn fetch(&mut self) -> Option<Message> {
+    /// `None` if there is nothing now.
+    fn fetch(&mut self) -> Option<()> {
         match &mut self.origin {
-            Origin::Thread(_, thread) => {
-                self.ready = thread.batches.try_recv().ok()?;
-                self.ready.pop()
-            }
-            Origin::HeadStart(request, handovers) => {
-                match handovers.try_recv().ok()? {
-                    Handover::Batch(batch) => self.ready = *batch,
-                    Handover::Follower(follower) => self.origin = Origin::Inline(request.clone(), follower),
-                }
-                self.ready.pop().or_else(|| self.fetch())
-            }
-            Origin::Inline(_, follower) => follower.next(),
+            Origin::Thread(_, thread) => self.ready = thread.batches.try_recv().ok()?,
+            Origin::HeadStart(request, handovers) => match handovers.try_recv().ok()? {
+                Handover::Batch(batch) => self.ready = *batch,
+                Handover::Follower(follower) => self.origin = Origin::Inline(request.clone(), follower),
+            },
+            Origin::Inline(_, follower) => self.ready.last = Some(follower.next()?),
             Origin::Memory { writer, next, caught_up } => {
                 let event = writer.events.lock().unwrap_or_else(PoisonError::into_inner).get(*next).cloned();
                 *next += usize::from(event.is_some());
                 let signal =
                     || (!std::mem::replace(caught_up, true)).then(|| Event::new(EventKind::CaughtUp));
-                event.or_else(signal).map(|event| Message::Update(Update::Event(event)))
+                self.ready.last = Some(Message::Event(event.or_else(signal)?));
             }
         }
+        Some(())
     }
 }
 

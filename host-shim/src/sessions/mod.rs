@@ -26,8 +26,8 @@ mod sources;
 
 pub use agents::Agent;
 pub use error::SessionError;
-pub(crate) use feed::Update;
 pub use feed::{Feed, FeedOptions, FeedWriter};
+pub(crate) use feed::{Given, Update};
 pub use files::{FileRow, FileTree, Marks};
 pub use finding::{Lookout, Preview, find, list, newest};
 #[doc(hidden)]

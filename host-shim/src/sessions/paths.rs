@@ -32,9 +32,12 @@ fn is_normal(relative: &str) -> bool {
 
 /// Relative to `root` when inside it, else absolute.
 pub fn display(root: &str, path: &str) -> String {
-    let path = resolve(root, path);
+    let mut path = resolve(root, path);
     let inside = path.strip_prefix(root.trim_end_matches('/')).and_then(|rest| rest.strip_prefix('/'));
-    inside.filter(|rest| !root.is_empty() && !rest.is_empty()).map(str::to_owned).unwrap_or(path)
+    if let Some(rest) = inside.filter(|rest| !root.is_empty() && !rest.is_empty()) {
+        path.drain(..path.len() - rest.len());
+    }
+    path
 }
 
 /// The home folder that a directory lies in, by the usual layouts.

@@ -23,21 +23,21 @@ pub fn of_plain_string(bytes: &[u8], opening: usize) -> Option<usize> {
     (window.get(length) == Some(&b'"')).then_some(opening + length + 2)
 }
 
+#[inline(never)]
 fn of_any_string(bytes: &[u8], opening: usize) -> Option<usize> {
     let mut escapes = Escapes::default();
     search(bytes, opening + 1, |block| {
-        let backslashes = bits(block, |bytes| equal(bytes, b'\\'));
-        let quotes = bits(block, |bytes| equal(bytes, b'"')) & !escapes.after(backslashes);
+        let quotes = escapes.bare_quotes(block);
         (quotes != 0).then(|| quotes.trailing_zeros())
     })
 }
 
 /// The index after the bracket that closes the one at `opening`.
+#[inline(never)]
 pub fn of_container(bytes: &[u8], opening: usize) -> Option<usize> {
     let (mut escapes, mut in_strings, mut depth) = (Escapes::default(), 0_u64, 0_usize);
     let end = search(bytes, opening, |block| {
-        let backslashes = bits(block, |bytes| equal(bytes, b'\\'));
-        let quotes = bits(block, |bytes| equal(bytes, b'"')) & !escapes.after(backslashes);
+        let quotes = escapes.bare_quotes(block);
         let is_still_in_string = in_strings >> 63 == 1;
         in_strings = if is_still_in_string { u64::MAX } else { 0 };
         if is_still_in_string && quotes == 0 {
@@ -46,8 +46,8 @@ pub fn of_container(bytes: &[u8], opening: usize) -> Option<usize> {
         in_strings ^= running_parity(quotes);
         // One bit turns a square bracket into a curly one.
         let is_bracket = |bytes| equal(bytes, b'{') | equal(bytes, b'}');
-        let mut marks =
-            (bits(block, |bytes| is_bracket(bytes | u8x16::splat(0x20))) | backslashes) & !in_strings;
+        let is_mark = |bytes| is_bracket(bytes | u8x16::splat(0x20)) | equal(bytes, b'\\');
+        let mut marks = bits(block, is_mark) & !in_strings;
         while marks != 0 {
             let at = marks.trailing_zeros();
             let mark = block[at as usize];
@@ -87,6 +87,14 @@ struct Escapes {
 }
 
 impl Escapes {
+    /// The quotes that open or close a string.
+    #[inline(always)]
+    fn bare_quotes(&mut self, block: &[u8; BLOCK]) -> u64 {
+        let quotes = bits(block, |bytes| equal(bytes, b'"'));
+        let backslashes = bits(block, |bytes| equal(bytes, b'\\'));
+        quotes & !self.after(backslashes)
+    }
+
     /// The bytes that follow an odd number of backslashes.
     #[inline]
     fn after(&mut self, backslashes: u64) -> u64 {
@@ -110,8 +118,9 @@ fn running_parity(bits: u64) -> u64 {
 #[inline(always)]
 fn bits<const N: usize>(block: &[u8; N], test: impl Fn(u8x16) -> u8x16) -> u64 {
     let parts = block.as_chunks().0.iter().enumerate();
-    parts
-        .fold(0, |bits, (index, part)| bits | u64::from(test(u8x16::from_array(*part)).to_bitmask()) << (16 * index))
+    parts.fold(0, |bits, (index, part)| {
+        bits | u64::from(test(u8x16::from_array(*part)).to_bitmask()) << (16 * index)
+    })
 }
 
 #[inline(always)]

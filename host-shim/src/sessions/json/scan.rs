@@ -52,7 +52,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The source of the next value.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self) -> Option<&'a str> {
         let bytes = self.text.as_bytes();
         let end = match self.peek()? {

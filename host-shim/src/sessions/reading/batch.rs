@@ -1,52 +1,48 @@
 //! What a reading thread hands over at a time.
 
-use super::follower::{Follower, Message, Update};
+use super::follower::{Follower, Message};
 use plugin_api::Event;
 use plugin_api::glue::PackedEvents;
 
+/// How far a reading thread may run ahead of the host.
+pub const BATCHES_AHEAD: usize = 16;
 const BYTES: usize = 64 << 10;
 
 /// Events, and the other message that ended them, if one did.
 #[derive(Default)]
 pub struct Batch {
     events: PackedEvents,
-    last: Option<Box<Message>>,
-    spare: Option<Event>,
+    pub last: Option<Message>,
 }
 
 impl Batch {
-    pub fn of(event: &Event) -> Self {
-        let mut batch = Batch::default();
-        batch.events.push(event);
-        batch
-    }
-
     /// `None` if the follower has nothing now.
     pub fn read(follower: &mut Follower) -> Option<Self> {
-        let mut batch = Batch { events: PackedEvents::with_room(BYTES), ..Batch::default() };
+        let mut batch = Batch { events: PackedEvents::with_room(BYTES), last: None };
         while batch.last.is_none() && batch.events.bytes() < BYTES {
             match follower.next() {
-                Some(Message::Update(Update::Event(event))) => batch.events.push(&event),
-                Some(other) => batch.last = Some(Box::new(other)),
+                Some(Message::Event(ref event)) => batch.events.push(event),
                 None => break,
+                other => batch.last = other,
             }
         }
-        (batch.last.is_some() || !batch.events.is_empty()).then_some(batch)
+        if batch.events.is_empty() {
+            return batch.last.map(Batch::of);
+        }
+        Some(batch)
     }
 
-    pub fn pop(&mut self) -> Option<Message> {
-        if self.events.is_empty() {
-            // A feed at rest holds no memory.
-            return std::mem::take(self).last.map(|last| *last);
-        }
-        let mut event = self.spare.take().unwrap_or_default();
-        self.events.pop(&mut event);
-        Some(Message::Update(Update::Event(event)))
+    pub fn of(message: Message) -> Self {
+        Batch { last: Some(message), ..Batch::default() }
     }
 
-    pub fn give_back(&mut self, event: Event) {
-        if !self.events.is_empty() {
-            self.spare = Some(event);
+    /// Makes `event` the oldest one, using its memory again. False if there is none.
+    pub fn pop(&mut self, event: &mut Event) -> bool {
+        let was_there = self.events.pop(event);
+        // A feed at rest holds no memory.
+        if was_there && self.events.is_empty() {
+            self.events = PackedEvents::default();
         }
+        was_there
     }
 }

@@ -124,27 +124,28 @@ impl Decoder {
         }
         self.queue.extend(out.selection.map(Item::Selection));
         self.diffs.hold(out.edits);
-        for mut event in out.events.drain(..) {
+        for event in &mut out.events {
             if event.kind == EventKind::Other && !self.is_resumable {
                 continue;
             }
-            self.locate(&mut event, out.line, out.position);
-            let lines = self.diffs.after(&event);
+            self.locate(event, out.line, out.position);
+            let mut lines = self.diffs.after(event);
             self.push(event);
-            lines.into_iter().for_each(|event| self.push(event));
+            lines.iter_mut().for_each(|event| self.push(event));
         }
+        out.events.clear();
         self.events = out.events;
     }
 
-    fn push(&mut self, mut event: Event) {
-        self.tidy(&mut event);
-        self.queue.push_back(Item::Event(event));
+    fn push(&mut self, event: &mut Event) {
+        self.tidy(event);
+        self.queue.push_back(Item::Event(std::mem::take(event)));
     }
 
     fn locate(&self, event: &mut Event, line: u64, position: u64) {
         event.location.part = self.part;
         if event.location.source.is_empty() {
-            event.location.source.clone_from(&self.source);
+            event.location.source = self.source.clone();
         }
         if event.location.line == 0 {
             event.location.line = line;

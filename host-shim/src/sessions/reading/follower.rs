@@ -22,7 +22,6 @@ const POLL_LATEST: Duration = Duration::from_secs(10);
 const POLLS_PER_SILENCE: u32 = 120;
 
 pub enum Update {
-    Event(Event),
     /// All that is wrong with the logs now.
     Notices(Vec<String>),
     Selection(Selection),
@@ -30,8 +29,8 @@ pub enum Update {
     Session(Session),
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every message is an event")]
 pub enum Message {
+    Event(Event),
     Update(Update),
     Process(Process),
 }
@@ -88,7 +87,7 @@ impl Follower {
             }
             if let Phase::Reading(merge) = &mut self.phase {
                 match merge.next() {
-                    Ok(Some(Item::Event(event))) => return Some(Message::Update(Update::Event(event))),
+                    Ok(Some(Item::Event(event))) => return Some(Message::Event(event)),
                     Ok(Some(Item::Selection(choice))) => {
                         return Some(Message::Update(Update::Selection(choice)));
                     }
@@ -237,7 +236,7 @@ impl Follower {
     }
 
     fn signal(&mut self, kind: EventKind) {
-        self.tell(Update::Event(Event::new(kind)));
+        self.outbox.push_back(Message::Event(Event::new(kind)));
     }
 
     fn tell(&mut self, update: Update) {
