@@ -8,10 +8,11 @@ use object::{
 use rustix::fs::Access;
 use sha2::{Digest, Sha256};
 use std::env::{self, consts};
-use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::{File, Permissions};
+use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use tempfile::TempDir;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -22,8 +23,6 @@ const BLOCK_BYTES: usize = 128 << 10;
 /// and would hand back the old code for a path that it has seen. Deleted on drop.
 pub(crate) struct Image {
     pub path: PathBuf,
-    /// Tells builds apart, quickly. Trust needs [`sha256`].
-    pub(super) identity: u128,
     _folder: TempDir,
 }
 
@@ -41,8 +40,7 @@ impl Image {
 
     /// Finds what can be found without running anything. `dlopen` crashes on a file that is cut short.
     pub(super) fn inspect(&self) -> Result<(), Defect> {
-        let copy = File::open(&self.path).map_err(|error| Defect::NoPrivateCopy(disk::cause(&error)))?;
-        let bytes = &ReadCache::new(copy);
+        let bytes = &ReadCache::new(self.open()?);
         let length = bytes.len().unwrap_or(0);
         let magic = matches!(bytes.read_bytes_at(0, 4), Ok(b"\x7fELF" | b"\xcf\xfa\xed\xfe"));
         match FileKind::parse(bytes) {
@@ -75,23 +73,28 @@ impl Image {
         Ok(())
     }
 
-    fn copy(original: impl Read, parent: &Path) -> io::Result<Self> {
+    /// Tells builds apart, quickly. Trust needs [`sha256`].
+    pub(super) fn identity(&self) -> Result<u128, Defect> {
+        let mut hash = Xxh3::new();
+        let mut blocks = BufReader::with_capacity(BLOCK_BYTES, self.open()?);
+        io::copy(&mut blocks, &mut hash).map_err(|error| Defect::NoPrivateCopy(disk::cause(&error)))?;
+        Ok(hash.digest128())
+    }
+
+    fn open(&self) -> Result<File, Defect> {
+        File::open(&self.path).map_err(|error| Defect::NoPrivateCopy(disk::cause(&error)))
+    }
+
+    fn copy(mut original: impl Read, parent: &Path) -> io::Result<Self> {
+        static COPIES: AtomicU64 = AtomicU64::new(0);
         let private = Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix(".mc-rail-").permissions(private).tempdir_in(parent)?;
-        let unnamed = folder.path().join("copy");
-        let mut file = File::options().write(true).create_new(true).mode(0o500).open(&unnamed)?;
-        rustix::fs::access(&unnamed, Access::EXEC_OK)?;
-        let (mut blocks, mut hash) = (BufReader::with_capacity(BLOCK_BYTES, original), Xxh3::new());
-        while let block @ [_, ..] = blocks.fill_buf()? {
-            hash.update(block);
-            file.write_all(block)?;
-            let length = block.len();
-            blocks.consume(length);
-        }
-        let identity = hash.digest128();
-        let path = folder.path().join(format!("{identity:032x}{}", consts::DLL_SUFFIX));
-        fs::rename(unnamed, &path)?;
-        Ok(Image { path, identity, _folder: folder })
+        let path =
+            folder.path().join(format!("{}{}", COPIES.fetch_add(1, Ordering::Relaxed), consts::DLL_SUFFIX));
+        let mut file = File::options().write(true).create_new(true).mode(0o500).open(&path)?;
+        rustix::fs::access(&path, Access::EXEC_OK)?;
+        io::copy(&mut original, &mut file)?;
+        Ok(Image { path, _folder: folder })
     }
 }
 

@@ -84,15 +84,24 @@ impl Loader {
     }
 
     fn load_after(&mut self, trial: Standby, image: &Image, file: &Path) -> Result<Library, PluginError> {
-        let identity = image.identity;
-        let table = match self.tables.get(&identity) {
-            Some(table) => table.clone(),
-            None => open(image, trial).map_err(|defect| defect.of(file.display()))?,
-        };
-        self.tables.insert(identity, table.clone());
+        let (identity, table) = self.open(image, trial).map_err(|defect| defect.of(file.display()))?;
         let name = names::of_file(file);
         crashes::note_loaded(&table, &name, file);
         Ok(Library { name, identity, table })
+    }
+
+    fn open(&mut self, image: &Image, trial: Standby) -> Result<(u128, CheckedTable), Defect> {
+        image.inspect()?;
+        let trial = trial?.map(|trial| trial.begin(&image.path));
+        // While the child is at work.
+        let identity = image.identity()?;
+        if let Some(table) = self.tables.get(&identity) {
+            return Ok((identity, table.clone()));
+        }
+        trial.map(Trial::outcome).transpose()?;
+        let table = CheckedTable::open(&image.path)?;
+        self.tables.insert(identity, table.clone());
+        Ok((identity, table))
     }
 
     /// The cause of a failure may lie outside the file, and be gone by now.
@@ -119,12 +128,4 @@ fn approved_image(file: &Path, sha256: Option<&str>) -> Result<Image, Defect> {
         Some(approved) if Some(approved) != super::sha256(&image.path).as_deref() => Err(Defect::Unapproved),
         _ => Ok(image),
     }
-}
-
-fn open(image: &Image, trial: Standby) -> Result<CheckedTable, Defect> {
-    image.inspect()?;
-    if let Some(trial) = trial? {
-        trial.load(&image.path)?;
-    }
-    CheckedTable::open(&image.path)
 }

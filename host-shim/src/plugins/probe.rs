@@ -89,9 +89,13 @@ impl Probe {
 pub(super) struct Trial(Running);
 
 impl Trial {
-    pub(super) fn load(mut self, private_copy: &Path) -> Result<(), Defect> {
+    pub(super) fn begin(self, private_copy: &Path) -> Self {
         // Fails only if the child has died, which its outcome tells.
         let _ = (&self.0.socket).write_all(&[private_copy.as_os_str().as_bytes(), b"\0"].concat());
+        self
+    }
+
+    pub(super) fn outcome(mut self) -> Result<(), Defect> {
         let outcome = self.0.outcome();
         // Taking the child down lasts as long as its trial did.
         thread::spawn(move || drop(self));

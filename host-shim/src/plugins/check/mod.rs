@@ -26,7 +26,7 @@ impl Probe {
     /// does not load is an error.
     pub fn check(&self, file: &Path) -> Result<impl Iterator<Item = Finding>, PluginError> {
         let copy = Image::of(file).and_then(|image| image.inspect().map(|()| image));
-        let copy = copy.and_then(|copy| self.stand_by()?.load(&copy.path).map(|()| copy));
+        let copy = copy.and_then(|copy| self.stand_by()?.begin(&copy.path).outcome().map(|()| copy));
         let copy = copy.map_err(|defect| defect.of(file.display()))?;
         let mut hung = false;
         Ok(CASES.iter().map(move |case| {
