@@ -33,6 +33,7 @@ pub fn forwards(
     }
 }
 
+/// Here the offset is that of the line's end.
 pub fn backwards(file: &File, mut visit: impl FnMut(u64, Checkpoint) -> bool) -> io::Result<()> {
     let mut line_end = file.metadata()?.len();
     let (mut block_end, mut block, mut line) = (line_end, vec![0; BLOCK_BYTES], Vec::new());
@@ -44,7 +45,7 @@ pub fn backwards(file: &File, mut visit: impl FnMut(u64, Checkpoint) -> bool) ->
         for start in line_starts.chain((block_start == 0).then_some(0)) {
             line.resize((line_end - start).min(MAX_LINE_BYTES) as usize, 0);
             file.read_exact_at(&mut line, start)?;
-            if Checkpoint::parse(&line).is_some_and(|checkpoint| !visit(start, checkpoint)) {
+            if Checkpoint::parse(&line).is_some_and(|checkpoint| !visit(line_end, checkpoint)) {
                 return Ok(());
             }
             line_end = start;

@@ -86,10 +86,12 @@ impl SummaryLog {
             *self = SummaryLog::new(self.path.clone());
         }
         let Some(file) = file else { return Ok(()) };
-        if !has_grown {
-            (self.offset, self.ledger.count) = resume_point(&file)?;
-        }
         let ledger = &mut self.ledger;
+        if !has_grown && let Some(ResumePoint { checkpoint, entries_before, end }) = resume_point(&file)? {
+            (self.offset, ledger.count) = (end, entries_before);
+            ledger.apply(checkpoint);
+            ledger.keep(WINDOW);
+        }
         self.offset = lines::forwards(&file, self.offset, |_, checkpoint| {
             ledger.apply(checkpoint);
             ledger.keep(WINDOW);
@@ -156,17 +158,23 @@ impl SummaryLog {
     }
 }
 
-/// The offset from which a log gives its state and its latest entries, and the count of entries before it.
-fn resume_point(file: &File) -> io::Result<(u64, u64)> {
-    let (mut point, mut newest) = ((0, 0), None);
-    lines::backwards(file, |offset, checkpoint| {
+/// The record from which on a log gives its state and its latest entries.
+struct ResumePoint {
+    checkpoint: Checkpoint,
+    entries_before: u64,
+    end: u64,
+}
+
+/// `None` if it takes the whole log.
+fn resume_point(file: &File) -> io::Result<Option<ResumePoint>> {
+    let (mut point, mut newest) = (None, None);
+    lines::backwards(file, |end, checkpoint| {
         let Some(ours) = checkpoint.ours() else { return true };
         let has_entries = ours.first_new() + MAX_TEXTS as u64 <= *newest.get_or_insert(ours.count);
-        let is_enough = has_entries && !checkpoint.is_step();
-        if is_enough {
-            point = (offset, ours.first_new() - 1);
+        if has_entries && !checkpoint.is_step() {
+            point = Some(ResumePoint { entries_before: ours.first_new() - 1, checkpoint, end });
         }
-        !is_enough
+        point.is_none()
     })?;
     Ok(point)
 }
