@@ -4,7 +4,7 @@ use super::attention;
 use super::lineup::{self, Lineup};
 use super::projects::Projects;
 use crate::brief::{Brief, Briefer, Git};
-use crate::sessions::{Process, Roster, Session};
+use crate::sessions::{Process, ReadAhead, Roster, Session};
 use crate::{Setup, Waker};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -17,7 +17,7 @@ const BUDGET: Duration = Duration::from_millis(8);
 const FAIR_SHARE: Duration = Duration::from_millis(200);
 
 /// How many logs may be read ahead, or wait for that.
-const MAX_OPENING: usize = 5;
+const MAX_OPENING: usize = 8;
 
 /// One session, as the board shows it.
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ pub struct Board {
     numbers: HashMap<String, u64>,
     woken: Arc<Mutex<Vec<u64>>>,
     pending: BTreeSet<(Priority, u64)>,
-    /// The sessions whose first reading has begun, each with the time at which it stops holding up the next.
+    /// The sessions that may be read ahead, each with the time at which it stops holding up the next.
     opening: Vec<(u64, Instant)>,
     waker: Waker,
 }
@@ -111,19 +111,15 @@ impl Board {
     pub fn update(&mut self, mut each: impl FnMut(&Brief)) -> bool {
         let (mut changed, began) = (self.take_roster(), Instant::now());
         let has_new_setup = self.projects.refresh();
-        let mut due = std::mem::take(&mut *self.woken.lock().unwrap_or_else(PoisonError::into_inner));
         for (&number, watched) in &mut self.watched {
             let Some(briefer) = &mut watched.briefer else { continue };
             if has_new_setup {
                 briefer.apply(self.projects.setup_of(&watched.session));
             }
             if has_new_setup || briefer.deadline().is_some_and(|deadline| deadline <= began) {
-                due.push(number);
+                self.pending.insert((watched.priority(), number));
             }
         }
-        self.pending.extend(
-            due.into_iter().filter_map(|number| Some((self.watched.get(&number)?.priority(), number))),
-        );
 
         let deadline = began + BUDGET;
         while Instant::now() < deadline
@@ -131,7 +127,7 @@ impl Board {
         {
             self.pending.remove(&turn);
             if priority == Priority::Unopened {
-                self.opening.push((number, Instant::now() + FAIR_SHARE));
+                self.open(number);
             }
             if let Some(brief) = self.read(number, deadline) {
                 each(brief);
@@ -200,14 +196,18 @@ impl Board {
     }
 
     fn next_turn(&mut self) -> Option<(Priority, u64)> {
+        let woken = std::mem::take(&mut *self.woken.lock().unwrap_or_else(PoisonError::into_inner));
+        self.pending.extend(
+            woken.into_iter().filter_map(|number| Some((self.watched.get(&number)?.priority(), number))),
+        );
         let is_unread =
             |number: &u64| self.watched.get(number).is_some_and(|watched| watched.brief().is_none());
         self.opening.retain(|(number, until)| is_unread(number) && Instant::now() < *until);
-        let slow = || self.pending.range((Priority::Slow, 0)..).next();
-        match self.pending.first()? {
-            (Priority::Unopened, _) if self.opening.len() >= MAX_OPENING => slow().copied(),
-            first => Some(*first),
-        }
+        let first = *self.pending.first()?;
+        // The thread that reads ahead must not run out of logs while this one is busy.
+        let needs_more = first.0 == Priority::Opening && self.opening.len() < MAX_OPENING;
+        let unopened = self.pending.range((Priority::Unopened, 0)..(Priority::Slow, 0)).next();
+        Some(unopened.filter(|_| needs_more).copied().unwrap_or(first))
     }
 
     fn take_roster(&mut self) -> bool {
@@ -242,22 +242,25 @@ impl Board {
         self.pending.insert((Priority::Unopened, number));
     }
 
+    fn open(&mut self, number: u64) {
+        let Some(watched) = self.watched.get_mut(&number) else { return };
+        // Rather than wait for the logs that are being read ahead, this thread reads one itself.
+        let ahead = if self.opening.len() < MAX_OPENING { ReadAhead::IfSizable } else { ReadAhead::Never };
+        self.opening.extend((ahead != ReadAhead::Never).then(|| (number, Instant::now() + FAIR_SHARE)));
+        let (woken, wake) = (self.woken.clone(), self.waker.clone());
+        let waker = Arc::new(move || {
+            woken.lock().unwrap_or_else(PoisonError::into_inner).push(number);
+            wake();
+        });
+        let setup = self.projects.setup_of(&watched.session);
+        watched.briefer =
+            Some(Briefer::reading(setup, watched.session.clone(), self.subagents, ahead, waker));
+    }
+
     /// Gives the brief if it is different.
     fn read(&mut self, number: u64, deadline: Instant) -> Option<&Brief> {
         let watched = self.watched.get_mut(&number)?;
-        let briefer = watched.briefer.get_or_insert_with(|| {
-            let (woken, wake) = (self.woken.clone(), self.waker.clone());
-            let waker = Arc::new(move || {
-                woken.lock().unwrap_or_else(PoisonError::into_inner).push(number);
-                wake();
-            });
-            Briefer::following(
-                self.projects.setup_of(&watched.session),
-                watched.session.clone(),
-                self.subagents,
-                waker,
-            )
-        });
+        let briefer = watched.briefer.as_mut()?;
         let began = Instant::now();
         let changed = briefer.update(deadline);
         watched.spent =

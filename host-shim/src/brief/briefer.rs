@@ -2,7 +2,7 @@
 
 use super::joined::Brief;
 use super::keeper::{Git, Keeper};
-use crate::sessions::{Feed, FeedOptions, Process, Session};
+use crate::sessions::{Feed, FeedOptions, Process, ReadAhead, Session};
 use crate::{Observer, Setup, Waker};
 use plugin_api::{Event, EventKind, Location, Outcome, PRIMARY};
 use std::sync::{Arc, mpsc};
@@ -44,7 +44,17 @@ impl Briefer {
     /// Follows the session with no thread of its own. Call [`Briefer::update`] now, whenever the waker
     /// fires, and at [`Briefer::deadline`].
     pub fn following(setup: &Setup, session: Session, subagents: bool, waker: Waker) -> Self {
-        let feed = Feed::for_brief(&session, FeedOptions { follow: true, subagents }, waker.clone());
+        Briefer::reading(setup, session, subagents, ReadAhead::IfSizable, waker)
+    }
+
+    pub(crate) fn reading(
+        setup: &Setup,
+        session: Session,
+        subagents: bool,
+        ahead: ReadAhead,
+        waker: Waker,
+    ) -> Self {
+        let feed = Feed::for_brief(&session, FeedOptions { follow: true, subagents }, ahead, waker.clone());
         Briefer::new(setup, session, feed, Git::Never, waker)
     }
 
@@ -61,6 +71,7 @@ impl Briefer {
         let feed = Feed::for_brief(
             &session,
             FeedOptions { follow: false, subagents: query.subagents },
+            ReadAhead::IfLarge,
             waker.clone(),
         );
         let Briefer { mut observer, mut keeper } = Briefer::new(setup, session, feed, query.git, waker);

@@ -24,6 +24,14 @@ pub struct FeedOptions {
     pub subagents: bool,
 }
 
+/// Whether a thread reads what is recorded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ReadAhead {
+    Never,
+    IfLarge,
+    IfSizable,
+}
+
 /// Where an [`Observer`](crate::Observer) gets its events.
 pub struct Feed {
     ready: Batch,
@@ -106,13 +114,16 @@ impl Feed {
         Feed::unthreaded(Request::new(session, options, waker))
     }
 
-    /// For an observer that saves nothing. A large log gets a thread, but only until its end has been reached.
-    pub(crate) fn for_brief(session: &Session, options: FeedOptions, waker: Waker) -> Self {
+    /// For an observer that saves nothing. A log that is large enough gets a thread, until its end has been reached.
+    pub(crate) fn for_brief(session: &Session, options: FeedOptions, ahead: ReadAhead, waker: Waker) -> Self {
         let mut request = Request::new(session, options, waker);
         request.plan.is_resumable = false;
-        let threshold = if options.follow { SIZABLE_LOG_BYTES } else { LARGE_LOG_BYTES };
-        let is_large = session.path.metadata().is_ok_and(|log| log.len() >= threshold);
-        if is_large { Feed::with_head_start(request) } else { Feed::unthreaded(request) }
+        let has = |bytes| session.path.metadata().is_ok_and(|log| log.len() >= bytes);
+        match ahead {
+            ReadAhead::IfLarge if has(LARGE_LOG_BYTES) => Feed::with_head_start(request),
+            ReadAhead::IfSizable if has(SIZABLE_LOG_BYTES) => Feed::with_head_start(request),
+            _ => Feed::unthreaded(request),
+        }
     }
 
     /// A feed for a host that has the events already. It keeps them all, for replays, and sends

@@ -27,7 +27,7 @@ mod sources;
 pub use agents::Agent;
 pub use error::SessionError;
 pub use feed::{Feed, FeedOptions, FeedWriter};
-pub(crate) use feed::{Given, Update};
+pub(crate) use feed::{Given, ReadAhead, Update};
 pub use files::{FileRow, FileTree, Marks};
 pub use finding::{Lookout, Preview, find, list, newest};
 #[doc(hidden)]
