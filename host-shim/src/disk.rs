@@ -1,7 +1,7 @@
 //! Reads and replaces whole files that someone else may have put in place.
 
 use rustix::fs::OFlags;
-use std::fs::{DirBuilder, Metadata, OpenOptions, Permissions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
@@ -13,14 +13,20 @@ pub(crate) fn read(path: &Path, max_mib: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Opens a regular file of at most `max_mib` MiB. A pipe or device could keep the host waiting.
-pub(crate) fn open(path: &Path, max_mib: u64) -> io::Result<impl Read + use<>> {
+/// A pipe or device could keep the host waiting.
+pub(crate) fn open_regular(path: &Path) -> io::Result<(File, Metadata)> {
     let flags = OFlags::NONBLOCK | OFlags::NOCTTY;
     let file = OpenOptions::new().read(true).custom_flags(flags.bits() as i32).open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
+    Ok((file, metadata))
+}
+
+/// Opens a regular file of at most `max_mib` MiB.
+pub(crate) fn open(path: &Path, max_mib: u64) -> io::Result<impl Read + use<>> {
+    let (file, metadata) = open_regular(path)?;
     if metadata.len() > max_mib << 20 {
         return Err(io::Error::other(format!("it is larger than {max_mib} MiB")));
     }

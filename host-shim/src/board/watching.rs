@@ -254,7 +254,7 @@ impl Board {
         });
         let setup = self.projects.setup_of(&watched.session);
         watched.briefer =
-            Some(Briefer::reading(setup, watched.session.clone(), self.subagents, ahead, waker));
+            Some(Briefer::following(setup, watched.session.clone(), self.subagents, ahead, waker));
     }
 
     /// Gives the brief if it is different.

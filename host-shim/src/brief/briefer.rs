@@ -41,13 +41,9 @@ pub struct Briefer {
 }
 
 impl Briefer {
-    /// Follows the session with no thread of its own. Call [`Briefer::update`] now, whenever the waker
+    /// Follows the session, with no thread of its own once it is read. Call [`Briefer::update`] now, whenever the waker
     /// fires, and at [`Briefer::deadline`].
-    pub fn following(setup: &Setup, session: Session, subagents: bool, waker: Waker) -> Self {
-        Briefer::reading(setup, session, subagents, ReadAhead::IfSizable, waker)
-    }
-
-    pub(crate) fn reading(
+    pub(crate) fn following(
         setup: &Setup,
         session: Session,
         subagents: bool,

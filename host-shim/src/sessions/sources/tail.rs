@@ -2,16 +2,17 @@
 //! number of subagents can be followed.
 
 use super::record::{MAX_RECORD_BYTES, Record, RecordSource, STEP_BYTES, Step};
-use crate::disk::Stamp;
+use crate::disk::{self, Stamp};
 use crate::sessions::json::{lossy, split};
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::MetadataExt;
+use std::io;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 /// Steps begin small: many logs are only identified, and a subagent's waits for its turn.
 const FIRST_STEP_BYTES: usize = 4 << 10;
+const STEP_GROWTH: usize = 4;
 /// This much of what was last read is read again, to notice a rewrite in place.
 const OVERLAP_BYTES: usize = 256;
 
@@ -57,20 +58,15 @@ impl Tail {
         Tail { path: path.to_owned(), ..Tail::default() }
     }
 
-    fn read_lines(&mut self, buffer: &mut Vec<u8>, take: &mut dyn FnMut(&[Record])) -> io::Result<Step> {
-        let metadata = self.path.metadata();
-        self.stamp = metadata.as_ref().ok().map(Stamp::from);
-        // Opening a pipe would block for ever.
-        if !metadata?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let mut file = File::open(&self.path)?;
-        let inode = file.metadata()?.ino();
-        if *self.inode.get_or_insert(inode) != inode {
+    fn read_lines(&mut self, memory: &mut Vec<u8>, take: &mut dyn FnMut(&[Record])) -> io::Result<Step> {
+        let (file, metadata) =
+            disk::open_regular(&self.path).inspect_err(|_| self.stamp = Stamp::of(&self.path))?;
+        self.stamp = Some(Stamp::from(&metadata));
+        if *self.inode.get_or_insert(metadata.ino()) != metadata.ino() {
             return Ok(Step::Replaced);
         }
         let start = self.overlap.len();
-        let at_end = self.fill(&mut file, buffer)?;
+        let (buffer, at_end) = self.fill(&file, metadata.len(), memory)?;
         if !buffer.starts_with(&self.overlap) {
             return Ok(Step::Replaced);
         }
@@ -102,26 +98,24 @@ impl Tail {
         take(&lines);
         self.offset += (taken - start) as u64;
         self.overlap = buffer[taken.saturating_sub(OVERLAP_BYTES)..taken].to_vec();
-        buffer.clear();
-        buffer.shrink_to(4 * STEP_BYTES);
+        memory.truncate(4 * STEP_BYTES);
+        memory.shrink_to(4 * STEP_BYTES);
         Ok(if at_end { Step::AtEnd } else { Step::More })
     }
 
-    /// Reads the overlap and one step, or more if that holds no line's end. True at the file's end.
-    fn fill(&self, file: &mut File, buffer: &mut Vec<u8>) -> io::Result<bool> {
-        buffer.clear();
-        file.seek(SeekFrom::Start(self.offset - self.overlap.len() as u64))?;
+    /// The overlap and one step, or more if that holds no line's end; and whether the file ends there.
+    fn fill<'a>(&self, file: &File, length: u64, memory: &'a mut Vec<u8>) -> io::Result<(&'a [u8], bool)> {
+        let (first, mut filled) = (self.offset - self.overlap.len() as u64, 0);
         loop {
-            let searched = buffer.len().max(self.overlap.len());
-            let size =
-                (self.offset as usize).saturating_add(buffer.len()).clamp(FIRST_STEP_BYTES, STEP_BYTES);
-            buffer.reserve(size);
-            if file.by_ref().take(size as u64).read_to_end(buffer)? < size {
-                return Ok(true);
-            }
-            let too_long = self.skipping_long_line || buffer.len() - self.overlap.len() > MAX_RECORD_BYTES;
-            if too_long || memchr::memchr(b'\n', &buffer[searched..]).is_some() {
-                return Ok(false);
+            let (searched, position) = (filled.max(self.overlap.len()), first + filled as u64);
+            let size = (position as usize).saturating_mul(STEP_GROWTH).clamp(FIRST_STEP_BYTES, STEP_BYTES);
+            memory.resize(memory.len().max(filled + size), 0);
+            let count = file.read_at(&mut memory[filled..filled + size], position)?;
+            filled += count;
+            let at_end = count == 0 || first + filled as u64 >= length;
+            let too_long = self.skipping_long_line || filled > self.overlap.len() + MAX_RECORD_BYTES;
+            if at_end || too_long || memchr::memchr(b'\n', &memory[searched.min(filled)..filled]).is_some() {
+                return Ok((&memory[..filled], at_end));
             }
         }
     }
