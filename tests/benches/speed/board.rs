@@ -1,7 +1,7 @@
 //! The board among 20,000 old sessions, with 50 recent ones of 1 MB and with ten times as many.
 
 use crate::live::{BUILT_IN_DELAY, IDLE_TIME};
-use crate::measure::{Row, counter, median, percentile, run, time, until};
+use crate::measure::{Row, counter, in_turns, median, percentile, run, time, until_shown};
 use crate::recordings::fill;
 use mc_rail_tests::artifacts;
 use mc_rail_tests::log::Log;
@@ -103,15 +103,18 @@ fn measure(sandbox: &Sandbox, recent: &[Log]) -> Figures {
     let open = || {
         let began = Instant::now();
         let terminal = Terminal::program(sandbox, &artifacts::binary(), &["board"], 160, 40);
-        let first_rows = until(began, "the first rows", || terminal.text().contains("Brief · "));
-        let all_briefs = until(began, "all briefs", || !terminal.text().contains("Board · reading"));
+        let first_rows =
+            until_shown(&terminal, began, "the first rows", || terminal.text().contains("Brief · "));
+        let all_briefs =
+            until_shown(&terminal, began, "all briefs", || !terminal.text().contains("Board · reading"));
         (terminal, first_rows, all_briefs)
     };
     let jq = || run(sandbox.program("jq").args(["-c", ".type"]).args(recent.iter().map(|log| &log.path)));
-    let rounds: Vec<[Duration; 3]> =
-        (0..RUNS).map(|_| (open(), jq())).map(|((_, first, all), jq)| [first, all, jq]).collect();
-    let [first_rows, all_briefs, jq] =
-        std::array::from_fn(|which| median(&rounds.iter().map(|round| round[which]).collect::<Vec<_>>()));
+    let [first_rows, all_briefs, jq] = in_turns(RUNS, || {
+        let (terminal, first_rows, all_briefs) = open();
+        drop(terminal);
+        [first_rows, all_briefs, jq()]
+    });
 
     let (terminal, ..) = open();
     let delay = |(number, log): (usize, &Log)| {
@@ -123,7 +126,8 @@ fn measure(sandbox: &Sandbox, recent: &[Log]) -> Figures {
         log.reply("Which one should I keep?");
         let is_first =
             || terminal.text().lines().nth(1).is_some_and(|row| row.contains("asked") && row.contains(&goal));
-        let delay = until(began, &goal, || is_first() && terminal.output()[written..].contains(&7));
+        let delay =
+            until_shown(&terminal, began, &goal, || is_first() && terminal.output()[written..].contains(&7));
         log.user("The first").reply("Moved.");
         delay
     };

@@ -1,6 +1,6 @@
 //! A full pass over a large log, its brief, its memory, and resuming it.
 
-use crate::measure::{self, Row, median, medians, time, until};
+use crate::measure::{self, Row, in_turns, time, until_shown};
 use crate::recordings;
 use mc_rail_tests::artifacts;
 use mc_rail_tests::log::Log;
@@ -34,9 +34,9 @@ fn full_pass(sandbox: &Sandbox, log: &Log) -> Command {
 fn first_screen(sandbox: &Sandbox, program: &Path, log: &Log) -> Duration {
     let began = Instant::now();
     let terminal = Terminal::program(sandbox, program, &[log.arg(), "--engine", "rules"], 120, 30);
-    until(began, "the first frame", || terminal.text().contains("Prompt"));
+    until_shown(&terminal, began, "the first frame", || terminal.text().contains("Prompt"));
     terminal.press(key::ALT_2);
-    until(began, "the saved entries", || terminal.rail().contains(LAST_ENTRY))
+    until_shown(&terminal, began, "the saved entries", || terminal.rail().contains(LAST_ENTRY))
 }
 
 pub fn run() -> Vec<Row> {
@@ -51,19 +51,23 @@ pub fn run() -> Vec<Row> {
     let brief = || sandbox.command(&["brief", log.arg()]);
     let [memory, brief_memory, jq_memory] =
         [full_pass(&sandbox, &log), brief(), jq()].map(|mut it| measure::peak_memory(&mut it));
-    let [ours, brief, jq, wc] =
-        medians(RUNS, || [full_pass(&sandbox, &log), brief(), jq(), peer("wc", &["-l"])]);
     // With no plugin file beside it, the program uses its bundled copy, as after `cargo install`.
     let alone = sandbox.bin.join("mc-rail");
     std::fs::copy(artifacts::binary(), &alone).unwrap();
-    let resumed = |work, program: &Path| {
-        let took = median(&(0..RUNS).map(|_| first_screen(&sandbox, program, &log)).collect::<Vec<_>>());
+    let [ours, from_file, bundled, brief, jq, wc] = in_turns(RUNS, || {
+        [
+            measure::run(&mut full_pass(&sandbox, &log)),
+            first_screen(&sandbox, &artifacts::binary(), &log),
+            first_screen(&sandbox, &alone, &log),
+            measure::run(&mut brief()),
+            measure::run(&mut jq()),
+            measure::run(&mut peer("wc", &["-l"])),
+        ]
+    });
+    let resumed = |work, took: Duration| {
         let peer = format!("{:.0}% of the full pass", 100.0 * took.div_duration_f64(ours));
         Row { work, result: time(took), peer, target: "10%", met: took * 10 <= ours }
     };
-    let from_file =
-        resumed("First screen of the 100 MB log, resumed, with the plugin file", &artifacts::binary());
-    let bundled = resumed("The same with the bundled plugin", &alone);
 
     let larger = Sandbox::default();
     let larger_memory = measure::peak_memory(&mut full_pass(&larger, &generate(&larger, 1_000_000_000)));
@@ -97,7 +101,7 @@ pub fn run() -> Vec<Row> {
             target: "under 50 MB, and under 1.5 times as much for 1 GB",
             met: memory.max(larger_memory) < 50.0 && larger_memory < memory * 1.5,
         },
-        from_file,
-        bundled,
+        resumed("First screen of the 100 MB log, resumed, with the plugin file", from_file),
+        resumed("The same with the bundled plugin", bundled),
     ]
 }

@@ -1,4 +1,4 @@
-//! `cargo bench -p mc-rail-tests [PART…]` prints the table in docs/performance.md. Needs Linux, `jq`,
+//! `cargo bench -p mc-rail-tests [-- PART…]` prints the table in docs/performance.md. Needs Linux, `jq`,
 //! `cc` and 1.2 GB in the temporary folder.
 
 mod board;

@@ -1,8 +1,11 @@
 //! Clocks, counters and their wording.
 
+use mc_rail_tests::terminal::Terminal;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
+
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Row {
     pub work: &'static str,
@@ -35,10 +38,29 @@ pub fn time(duration: Duration) -> String {
 /// The time from `began` until `reached`, looked at more often than the tests do.
 pub fn until(began: Instant, what: &str, mut reached: impl FnMut() -> bool) -> Duration {
     while !reached() {
-        assert!(began.elapsed() < Duration::from_secs(60), "gave up waiting for {what}");
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
         thread::sleep(Duration::from_micros(200));
     }
     began.elapsed()
+}
+
+/// The same for a screen, which is read only after new output: reading it all the time would take much of
+/// a core from the program.
+pub fn until_shown(
+    terminal: &Terminal,
+    began: Instant,
+    what: &str,
+    mut reached: impl FnMut() -> bool,
+) -> Duration {
+    let mut written = 0;
+    loop {
+        let patience = PATIENCE.saturating_sub(began.elapsed());
+        written =
+            terminal.writes_beyond(written, patience).unwrap_or_else(|| panic!("gave up waiting for {what}"));
+        if reached() {
+            return began.elapsed();
+        }
+    }
 }
 
 /// A number in one of a process's files under `/proc`.
@@ -55,9 +77,14 @@ pub fn run(command: &mut Command) -> Duration {
     began.elapsed()
 }
 
-/// Each command's median time. They run in turns, so that a change in the machine's load falls on all.
+/// Each command's median time.
 pub fn medians<const N: usize>(runs: usize, commands: impl Fn() -> [Command; N]) -> [Duration; N] {
-    let rounds: Vec<_> = (0..runs).map(|_| commands().map(|mut command| run(&mut command))).collect();
+    in_turns(runs, || commands().map(|mut command| run(&mut command)))
+}
+
+/// The median of each of a round's times. They are taken in turns, so that a change in the machine's load falls on all.
+pub fn in_turns<const N: usize>(runs: usize, round: impl Fn() -> [Duration; N]) -> [Duration; N] {
+    let rounds: Vec<_> = (0..runs).map(|_| round()).collect();
     std::array::from_fn(|who| median(&rounds.iter().map(|round| round[who]).collect::<Vec<_>>()))
 }
 

@@ -13,8 +13,9 @@ use std::io::{Read, Write};
 use std::num::NonZeroU16;
 use std::path::Path;
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 /// The program is killed on drop.
 pub struct Terminal {
@@ -22,6 +23,7 @@ pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
     input: Mutex<Box<dyn Write + Send>>,
     display: Arc<Mutex<Display>>,
+    arrival: Arc<Condvar>,
     reader: Option<JoinHandle<()>>,
 }
 
@@ -50,14 +52,17 @@ impl Terminal {
 
         let display = Arc::new(Mutex::new(Display::new(columns, rows, program.ends_with("mc-rail"))));
         let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), display.clone());
+        let arrival = Arc::new(Condvar::new());
+        let announcer = arrival.clone();
         let reader = thread::spawn(move || {
             let mut bytes = [0; 8192];
             while let Ok(count @ 1..) = output.read(&mut bytes) {
                 shared.lock().unwrap().take(&bytes[..count]);
+                announcer.notify_all();
             }
         });
         let input = Mutex::new(pair.master.take_writer().unwrap());
-        Terminal { child, master: pair.master, input, display, reader: Some(reader) }
+        Terminal { child, master: pair.master, input, display, arrival, reader: Some(reader) }
     }
 
     /// Sends text, or one of [`key`].
@@ -111,6 +116,14 @@ impl Terminal {
                 .unwrap();
         assert!(Command::new("stty").arg("ixon").stdin(device).status().unwrap().success());
         Stall(self.press("\x13"))
+    }
+
+    /// Waits until the program has written more than this, and tells how much. `None` if it has not in time.
+    pub fn writes_beyond(&self, bytes: usize, patience: Duration) -> Option<usize> {
+        let is_silent = |display: &mut Display| display.output.len() <= bytes;
+        let (display, wait) =
+            self.arrival.wait_timeout_while(self.display.lock().unwrap(), patience, is_silent).unwrap();
+        (!wait.timed_out()).then_some(display.output.len())
     }
 
     pub fn screen(&self) -> vt100::Screen {
