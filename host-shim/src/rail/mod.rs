@@ -266,7 +266,8 @@ impl Rail {
     }
 
     /// Asks the plugin for its view, and returns whether anything in it is different.
-    fn refresh(&mut self) -> bool {
+    #[doc(hidden)]
+    pub fn refresh(&mut self) -> bool {
         let mut view = self.observer.view(Range::newest(entries::SHOWN as u64));
         // Neither is drawn, so neither may cause a redraw.
         view.status.settled = true;

@@ -40,7 +40,7 @@ pub struct Feed {
 }
 
 enum Origin {
-    Thread(Request, ReadingThread),
+    Thread(Request, Option<ReadingThread>),
     /// A thread reads what is recorded, and then hands its follower over.
     HeadStart(Request, Receiver<Handover>),
     Inline(Request, Box<Follower>),
@@ -104,7 +104,14 @@ impl FeedWriter {
 impl Feed {
     /// Reads a session's logs on a thread of its own. When following, a missing log is awaited.
     pub fn open(session: &Session, options: FeedOptions, waker: Waker) -> Self {
-        Feed::threaded(Request::new(session, options, waker))
+        let request = Request::new(session, options, waker);
+        Feed::from(Origin::Thread(request.clone(), Some(ReadingThread::spawn(request))))
+    }
+
+    /// Like [`Feed::open`], but nothing is read before the first event is asked for.
+    #[doc(hidden)]
+    pub fn on_demand(session: &Session, options: FeedOptions, waker: Waker) -> Self {
+        Feed::from(Origin::Thread(Request::new(session, options, waker), None))
     }
 
     /// Reads on the thread that takes the events, so hundreds of sessions need none of their own. The
@@ -165,15 +172,11 @@ impl Feed {
         self.ready = Batch::of(Message::Event(Event::new(EventKind::Restart)));
         self.process = Process::Unknown;
         match &mut self.origin {
-            Origin::Thread(request, thread) => *thread = ReadingThread::spawn(request.clone()),
+            Origin::Thread(request, thread) => *thread = Some(ReadingThread::spawn(request.clone())),
             Origin::HeadStart(request, _) => self.origin = Feed::with_head_start(request.clone()).origin,
             Origin::Inline(request, follower) => **follower = request.follower(request.waker.clone()),
             Origin::Memory { next, caught_up, .. } => (*next, *caught_up) = (0, false),
         }
-    }
-
-    fn threaded(request: Request) -> Self {
-        Feed::from(Origin::Thread(request.clone(), ReadingThread::spawn(request)))
     }
 
     fn with_head_start(request: Request) -> Self {
@@ -194,7 +197,10 @@ impl Feed {
     /// `None` if there is nothing now.
     fn fetch(&mut self) -> Option<()> {
         match &mut self.origin {
-            Origin::Thread(_, thread) => self.ready = thread.batches.try_recv().ok()?,
+            Origin::Thread(request, thread) => {
+                let thread = thread.get_or_insert_with(|| ReadingThread::spawn(request.clone()));
+                self.ready = thread.batches.try_recv().ok()?;
+            }
             Origin::HeadStart(request, handovers) => match handovers.try_recv().ok()? {
                 Handover::Batch(batch) => self.ready = *batch,
                 Handover::Follower(follower) => self.origin = Origin::Inline(request.clone(), follower),

@@ -16,7 +16,10 @@ use host_shim::sessions::{self, Agent, Feed, FeedOptions, Lookout, News, Session
 use host_shim::{Observer, Setup, Waker};
 use jiff::Timestamp;
 use plugin_api::{StartMode, State};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// How long the reading of the log waits for a plugin to load its saved entries.
+const LOADING_PATIENCE: Duration = Duration::from_millis(50);
 
 type PluginCheck = Result<Vec<Finding>, PluginError>;
 
@@ -46,9 +49,11 @@ impl Context {
         let (folders, waker) = (self.setup.folders().clone(), self.waker.clone());
         let stores = session.is_some() && self.mode == ScreenMode::Real;
         let feed = match &session {
-            Some(session) => {
-                Feed::open(session, FeedOptions { follow: true, subagents: self.subagents }, waker.clone())
-            }
+            Some(session) => Feed::on_demand(
+                session,
+                FeedOptions { follow: true, subagents: self.subagents },
+                waker.clone(),
+            ),
             None => Feed::memory(waker.clone()).0,
         };
         let session = session.unwrap_or_else(|| Session::mission_control(&folders, "new"));
@@ -87,6 +92,8 @@ pub struct App {
     pub returns_to_board: bool,
     /// Until the brief of the session that was opened has been shown.
     pub is_just_opened: bool,
+    /// The saved entries are drawn before the log is read, which would take the processor from them.
+    reading_waits_until: Option<Instant>,
 }
 
 impl App {
@@ -127,6 +134,7 @@ impl App {
             has_chosen_tab: false,
             returns_to_board: false,
             is_just_opened: has_session,
+            reading_waits_until: Some(Instant::now() + LOADING_PATIENCE),
         }
     }
 
@@ -146,11 +154,7 @@ impl App {
             changed = true;
         }
         changed |= self.finish_check() | self.fill_picker();
-        changed |= self.rail.update(|event| {
-            self.transcript.observe(event);
-            // Whatever is logged after the agent died is someone else carrying the session on.
-            self.agent_lost.take_if(|lost| event.time_ms > lost.as_millisecond());
-        });
+        changed |= self.update_rail();
         let is_on = !matches!(self.rail.state(), State::Stopped | State::Loading);
         if self.rail.state() != State::Loading && !std::mem::replace(&mut self.has_chosen_tab, true) && is_on
         {
@@ -165,9 +169,26 @@ impl App {
         }
     }
 
+    fn update_rail(&mut self) -> bool {
+        if let Some(until) = self.reading_waits_until {
+            let changed = self.rail.refresh();
+            if self.rail.state() != State::Loading || Instant::now() >= until {
+                self.reading_waits_until = None;
+                (self.context.waker)();
+            }
+            return changed;
+        }
+        self.rail.update(|event| {
+            self.transcript.observe(event);
+            // Whatever is logged after the agent died is someone else carrying the session on.
+            self.agent_lost.take_if(|lost| event.time_ms > lost.as_millisecond());
+        })
+    }
+
     /// When to update even if nothing wakes us.
     pub fn deadline(&self) -> Option<Instant> {
-        self.agent.approval().map(|approval| approval.expires).into_iter().chain(self.rail.deadline()).min()
+        let expiry = self.agent.approval().map(|approval| approval.expires);
+        [expiry, self.reading_waits_until, self.rail.deadline()].into_iter().flatten().min()
     }
 
     pub fn session(&self) -> Option<&Session> {
@@ -210,6 +231,7 @@ impl App {
         let tab = self.rail.tab();
         self.has_session = session.is_some();
         self.rail = self.context.rail(session);
+        self.reading_waits_until = Some(Instant::now() + LOADING_PATIENCE);
         self.rail.select_tab(tab);
         self.has_chosen_tab = tab == Tab::Summary;
         (self.transcript, self.lookout, self.agent_lost) = (Transcript::default(), None, None);
