@@ -23,8 +23,13 @@ pub fn brief(log: &[u8], reply: Option<&str>) -> Option<Brief> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fuzz.jsonl");
     std::fs::write(&path, log).unwrap();
-    let session = host_shim::sessions::Session::open(&path).ok()?;
-    let folders = Folders { home: folder.path().into(), project: folder.path().into() };
+    brief_of_file(&path, reply)
+}
+
+/// The same for a file, whose folder serves as the home and the project.
+pub fn brief_of_file(path: &Path, reply: Option<&str>) -> Option<Brief> {
+    let (session, folder) = (host_shim::sessions::Session::open(path).ok()?, path.parent()?);
+    let folders = Folders { home: folder.into(), project: folder.into() };
     let setup = Setup::new(folders, Overrides::default(), Loader::default().with_bundled(summarizer()));
     let briefing =
         Briefer::once(&setup, session, Query { subagents: true, git: Git::Never, reply }, |_| {}).unwrap();

@@ -23,7 +23,7 @@ use host_shim::{Folders, sessions, text};
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-/// Events are made on one thread and freed on another, which costs glibc a fifth of a pass over a log.
+/// The rules make millions of small allocations in a long log, and glibc's would slow a pass by a tenth.
 #[cfg(all(feature = "fast-allocator", target_os = "linux"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
