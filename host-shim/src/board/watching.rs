@@ -4,7 +4,7 @@ use super::attention;
 use super::lineup::{self, Lineup};
 use super::projects::Projects;
 use crate::brief::{Brief, Briefer, Git};
-use crate::sessions::{Process, ReadAhead, Roster, Session};
+use crate::sessions::{BARE_FORK, Process, ReadAhead, Roster, Session};
 use crate::{Setup, Waker};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -26,6 +26,13 @@ pub struct Card<'a> {
     pub process: &'a Process,
     /// What is wrong with its logs, and what of its project's settings is ignored.
     pub notices: [&'a [String]; 2],
+}
+
+impl Card<'_> {
+    /// Whether the brief may lack something that happened.
+    pub fn has_faulty_log(&self) -> bool {
+        self.notices[0].iter().any(|notice| notice != BARE_FORK)
+    }
 }
 
 /// Whose turn it is, the first first.

@@ -38,5 +38,6 @@ pub use names::SourceNames;
 #[doc(hidden)]
 pub use process::{Doing, Process};
 #[doc(hidden)]
+pub(crate) use reading::BARE_FORK;
 pub use reading::events;
 pub use session::Session;

@@ -131,6 +131,17 @@ fn each_project_s_plugin_and_trust_apply_and_a_fault_spoils_only_its_own_row() {
 }
 
 #[test]
+fn a_fork_with_nothing_of_its_own_is_not_called_faulty() {
+    let sandbox = Sandbox::default();
+    let header = json!({"type": "session", "id": "abc", "cwd": sandbox.project, "parentSession": "/parent.jsonl", "timestamp": "2026-01-05T11:00:00Z"});
+    let inherited = json!({"type": "message", "timestamp": "2026-01-05T10:00:00Z", "message": {"role": "user", "content": "Mend the cart"}});
+    sandbox.write(".pi/agent/sessions/--project--/2026_abc.jsonl", format!("{header}\n{inherited}\n"));
+    let terminal = sized(&sandbox, 160, 30);
+    terminal.wait_in("Brief", "has nothing of its own yet");
+    assert!(!terminal.text().contains("faulty"), "{}", terminal.text());
+}
+
+#[test]
 fn it_calls_no_model_writes_no_summary_log_and_shows_no_secret() {
     let (sandbox, provider) = (Sandbox::default(), Provider::scripted(&[]));
     sandbox.global_settings(&provider.settings(json!({"engine": "model", "auto_start": true})));
@@ -168,10 +179,11 @@ fn long_logs_among_many_old_ones_are_all_read_and_then_followed() {
         assert!(log.reply("Mended.").path.metadata().unwrap().len() > 128 << 10);
         log
     };
-    let logs: Vec<_> = (0..7).map(long).collect();
-    assert_eq!(sandbox.run(&["board"]).ok().matches("400 tests pass").count(), 7);
+    // More than are read ahead at once.
+    let logs: Vec<_> = (0..20).map(long).collect();
+    assert_eq!(sandbox.run(&["board"]).ok().matches("400 tests pass").count(), 20);
     let terminal = open(&sandbox);
-    terminal.wait_for("7 finished");
+    terminal.wait_for("20 finished");
     logs[3].user("Round it").reply("Up or down?");
-    terminal.wait_for("1 asked · 6 finished");
+    terminal.wait_for("1 asked · 19 finished");
 }

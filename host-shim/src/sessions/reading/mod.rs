@@ -15,3 +15,4 @@ pub use batch::{BATCHES_AHEAD, Batch};
 pub use follower::{Follower, Message, Update};
 pub use merge::events;
 pub use plan::Plan;
+pub use track::BARE_FORK;

@@ -15,6 +15,9 @@ pub const SETTLING: Duration = Duration::from_millis(100);
 /// How long a log must be still before an end that it does not mark is believed.
 const QUIET: Duration = Duration::from_secs(2);
 
+/// The one notice that tells of no fault.
+pub const BARE_FORK: &str = "This session is a fork of another, and has nothing of its own yet.";
+
 /// A log was compacted, cut or rewritten, so what was read from it no longer holds.
 #[derive(Debug)]
 pub struct Replaced;
@@ -162,7 +165,7 @@ impl Track {
             notices.push(format!("{finding}. Its format may be newer; try a newer mc-rail."));
         }
         if is_primary && self.decoder.reader.is_bare_fork() {
-            notices.push("This session is a fork of another, and has nothing of its own yet.".into());
+            notices.push(BARE_FORK.into());
         }
         match &self.unreadable {
             Some(error) if !self.is_missing() => notices.push(format!("{name} cannot be read: {error}.")),

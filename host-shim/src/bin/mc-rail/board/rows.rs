@@ -50,11 +50,8 @@ impl Content for Rows<'_> {
                 .collect()
         };
         let age = Line::from(Span::styled(format!("  {:>1$}", age(brief), self.age_columns), look::QUIET));
-        let verdict = if card.notices[0].is_empty() {
-            brief.verdict()
-        } else {
-            format!("{} (log faulty)", brief.verdict())
-        };
+        let verdict =
+            if card.has_faulty_log() { format!("{} (log faulty)", brief.verdict()) } else { brief.verdict() };
         let question = brief.question();
         // The goal, and at the far end what the agent asks or that nobody has looked yet.
         let details = |question: Option<&str>, width: usize| {
