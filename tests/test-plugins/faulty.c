@@ -74,6 +74,7 @@ static int32_t faulty_stop(void *instance) {
 
 static int32_t faulty_render(void *instance, const McCanvas *canvas) {
     if (is("no-status")) return MC_OK;
+    if (is("stays-loading")) return canvas->status(canvas->context, &(McStatus){.state = MC_STATE_LOADING}), MC_OK;
     McCanvas other = *canvas;
     if (is("ignores-range")) other.first_entry = 0;
     render(instance, &other);

@@ -135,6 +135,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn dots_are_applied_as_far_as_the_path_goes() {
+        for (base, path, joined) in [
+            ("/a/b", "../c/./d/", "/a/c/d"),
+            ("/a", "..", "/"),
+            ("/a", "../../b", "/../b"),
+            ("a", "..", ""),
+            ("a", "../../../b/c/..", "../../b"),
+            ("a//b", "~/c", "~/c"),
+            ("", "", ""),
+        ] {
+            assert_eq!(join(base, path), joined, "{base} {path}");
+        }
+    }
+
+    #[test]
     fn a_path_is_placed_however_it_is_spelled() {
         let mut project = Project::new("/home/dev/shop");
         project.add_worktree("/home/dev/shop-fix");

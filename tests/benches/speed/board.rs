@@ -13,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 const OLD_SESSIONS: usize = 20_000;
 const PROJECTS: usize = 25;
-const RUNS: usize = 9;
+const RUNS: usize = 15;
 
 /// What is timed for one number of recent sessions.
 struct Figures {

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-const RUNS: usize = 9;
+const RUNS: usize = 15;
 const LAST_ENTRY: &str = "Committed 5eed5ed";
 
 fn generate(sandbox: &Sandbox, bytes: usize) -> Log {

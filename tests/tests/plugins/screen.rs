@@ -41,6 +41,16 @@ fn rust_is_swapped_for_c_and_back() {
 }
 
 #[test]
+fn a_plugin_that_never_ends_its_loading_does_not_keep_the_log_from_being_read() {
+    let sandbox = Sandbox::default();
+    let log = session(&sandbox, "s");
+    log.user("Round the fares").reply("Rounded down.");
+    drop_in(&sandbox, "slow.so", &faulty("stays-loading", &[]));
+    let terminal = Terminal::sized(&sandbox, &[log.arg(), "--plugin", "slow"], 120, 40);
+    terminal.wait_until("the reply", |screen| screen.contains("Rounded down.") && screen.contains("Loading"));
+}
+
+#[test]
 fn a_native_crash_gives_the_terminal_back_and_names_the_plugin() {
     for (fault, what) in [
         ("crash-in-hook", "crashed (SIGSEGV)"),
