@@ -27,14 +27,16 @@ pub struct Disk {
     shared_lock: Option<Lock>,
     our_lock: Option<Lock>,
     pub role: Role,
+    /// Until the watching begins.
+    on_change: Option<OnChange>,
     watch: Option<LogWatch>,
 }
 
 impl Disk {
     pub fn new(folder: &Path, id: &str, on_change: OnChange) -> Self {
         let name = format!("{id}.jsonl");
-        let logs = [folder.join(&name), folder.join("companion").join(&name)];
-        let [main, companion] = logs.clone().map(SummaryLog::new);
+        let [main, companion] =
+            [folder.join(&name), folder.join("companion").join(&name)].map(SummaryLog::new);
         Disk {
             folder: folder.to_owned(),
             main,
@@ -44,7 +46,8 @@ impl Disk {
             shared_lock: None,
             our_lock: None,
             role: Role::Viewer,
-            watch: LogWatch::new(logs, on_change),
+            on_change: Some(on_change),
+            watch: None,
         }
     }
 
@@ -67,6 +70,17 @@ impl Disk {
 
     pub fn holds_both_locks(&self) -> bool {
         self.shared_lock.is_some()
+    }
+
+    pub fn is_unwatched(&self) -> bool {
+        self.on_change.is_some()
+    }
+
+    /// Has others' saves reported from now on, and reads those so far.
+    pub fn watch(&mut self, session: &Session) -> Result<(), StoreError> {
+        let Some(on_change) = self.on_change.take() else { return Ok(()) };
+        self.watch = LogWatch::new([self.main.path.clone(), self.companion.path.clone()], on_change);
+        self.refresh(session)
     }
 
     pub fn refresh(&mut self, session: &Session) -> Result<(), StoreError> {

@@ -66,6 +66,15 @@ impl Store {
         self.disk.as_mut().map_or(Ok(()), |disk| disk.refresh(&self.session))
     }
 
+    pub fn is_unwatched(&self) -> bool {
+        self.disk.as_ref().is_some_and(Disk::is_unwatched)
+    }
+
+    /// Has others' saves reported from now on.
+    pub fn watch(&mut self) -> Result<(), StoreError> {
+        self.disk.as_mut().map_or(Ok(()), |disk| disk.watch(&self.session))
+    }
+
     /// Becomes the writer if no one else is. Cheap to repeat.
     pub fn claim(&mut self) -> Result<(), StoreError> {
         self.disk.as_mut().map_or(Ok(()), |disk| disk.claim(&self.session))

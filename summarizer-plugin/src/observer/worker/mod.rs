@@ -112,6 +112,7 @@ impl Worker {
                 }
             }
             self.take_role();
+            self.watch_store();
             self.finish_alone();
             self.summarize();
             self.renew_findings();
@@ -213,6 +214,14 @@ impl Worker {
     fn fetch(&mut self, first: u64) {
         let entries = self.store.page(first).map_err(|error| self.pause(error.to_string(), false));
         self.page = Some(Arc::new(Page { first, entries: entries.unwrap_or_default() }));
+    }
+
+    /// A single pass that writes needs no watch, and Linux takes ten milliseconds to end one.
+    fn watch_store(&mut self) {
+        let is_done_writing = self.backlog.has_ended && self.store.role() == Role::Writer;
+        if self.backlog.is_caught_up && !is_done_writing && self.store.is_unwatched() {
+            self.with_store(Store::watch);
+        }
     }
 
     /// Holds the locks for as long as there is something to write, and no longer.
