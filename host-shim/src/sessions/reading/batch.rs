@@ -5,8 +5,8 @@ use plugin_api::Event;
 use plugin_api::glue::PackedEvents;
 
 /// How far a reading thread may run ahead of the host.
-pub const BATCHES_AHEAD: usize = 16;
-const BYTES: usize = 64 << 10;
+pub const BATCHES_AHEAD: usize = 4;
+const BYTES: usize = 128 << 10;
 
 /// Events, and the other message that ended them, if one did.
 #[derive(Default)]
