@@ -2,7 +2,7 @@
 
 use super::diagnostics::{self, Certainty};
 use crate::shell::{Command, Joiner, Reach, Role, Run, StepStatus};
-use log_text::{excerpt, pattern};
+use log_text::{excerpt, pattern, phrases};
 
 const SUBJECT_CHARACTERS: usize = 120;
 
@@ -158,7 +158,7 @@ impl Unconfirmed<'_> {
             .all(|earlier| earlier.role == Role::Setup || earlier.command.output_file.is_some());
         let lines = if is_first_to_print && index + 1 < run.steps.len() { 2 } else { usize::MAX };
         let is_troubled =
-            |line: &str| pattern!(r"(?i)\b(errors?|fatal|fail\w*|nothing to commit)\b").is_match(line);
+            |line: &str| phrases!(r"(?i)\b(errors?|fatal|fail\w*|nothing to commit)\b").is_match(line);
         is_quiet(&step.command)
             && !step.command.hides_errors
             && !step.indirect

@@ -1,7 +1,7 @@
 //! The line of some output that says what went wrong. All that is returned is redacted.
 
 use crate::runners::unlabelled;
-use log_text::{excerpt, pattern, redact};
+use log_text::{excerpt, pattern, phrases, redact};
 use plugin_api::TEXT_LEFT_OUT;
 
 const DETAIL_CHARACTERS: usize = 140;
@@ -180,7 +180,7 @@ pub fn cause(output: &str) -> String {
         let output = redact(&output[output.ceil_char_boundary(output.len().saturating_sub(LAST_BYTES))..]);
         let says_why =
             |line: &&str| line.contains(char::is_alphabetic) && *line != TEXT_LEFT_OUT && !task_failed(line);
-        let trouble = pattern!(
+        let trouble = phrases!(
             r"(?i)\b(errors?|fail\w*|fatal|cannot|can't|could not|unable|denied|refused|invalid|missing|not|no such)\b"
         );
         let mut last_lines = output.lines().rev().filter(says_why).take(LAST_LINES);

@@ -9,7 +9,7 @@ use super::publishing::{self, Publication};
 use super::site::Site;
 use super::tests::{Breakage, TestFinder, Verdict};
 use crate::shell::{self, Effect, Joiner, Reach, Role, Run, Step, StepStatus, is_within};
-use log_text::pattern;
+use log_text::phrases;
 use plugin_api::Outcome;
 
 /// Steps beyond this many of one role tell nothing new, and each costs a reading of the output.
@@ -165,7 +165,7 @@ impl ShellMemory {
                 let is_hidden =
                     step.command.is_relayed || run.after_last_cut().is_some() || !step.filters.is_empty();
                 let shows_checks = || {
-                    pattern!(r"(?i)lint|\bcheck|\btsc\b|\.{5}Passed")
+                    phrases!(r"(?i)lint|\bcheck|\btsc\b|\.{5}Passed")
                         .is_match(run.output().split("\n[").next().unwrap_or_default())
                 };
                 found.extend(

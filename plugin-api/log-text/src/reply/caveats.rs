@@ -1,7 +1,7 @@
 //! What was left undone or unchecked. Agents tend to say it last, and it is what a reader most needs.
 
 use super::sentence::{Block, Sentence};
-use crate::pattern;
+use crate::phrases;
 
 /// How other languages say "could not", "not run" and "still fails". Compared in lower case.
 #[rustfmt::skip]
@@ -22,7 +22,7 @@ const ENGLISH: &[&str] =
 /// The last caveat. In a language that the table lacks, a closing paragraph of one sentence is taken for one.
 pub fn last<'a>(sentences: &[&'a Sentence]) -> Option<&'a Sentence> {
     let is_harmless = |sentence: &Sentence| {
-        pattern!(r"(?i)^if\b|:$|(n['’]t|not) (need|touch|find|see|have to|change|modify|identify|spot)\b")
+        phrases!(r"(?i)^if\b|:$|(n['’]t|not) (need|touch|find|see|have to|change|modify|identify|spot)\b")
             .is_match(&sentence.text)
     };
     let known = sentences.iter().rfind(|sentence| is_in(&sentence.text) && !is_harmless(sentence));
@@ -37,7 +37,7 @@ pub fn last<'a>(sentences: &[&'a Sentence]) -> Option<&'a Sentence> {
 }
 
 pub fn is_in(text: &str) -> bool {
-    let english = pattern!(
+    let english = phrases!(
         r"(?i)\b(I|we) (did|could|was|were|have|had|ca)(n['’]t| not|nnot| unable)\b",
         r"(?i)\b(not|never) (yet )?(been )?(run|tested|verified|committed|pushed)\b",
         r"(?i)\bstill (fails?|failing|broken)\b|\bpre-?existing (\w+ )?(failure|error|issue)|\bbreaking change",

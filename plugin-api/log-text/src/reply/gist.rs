@@ -2,7 +2,7 @@
 
 use super::caveats;
 use super::sentence::{Block, Sentence};
-use crate::{clip, pattern};
+use crate::{clip, phrases};
 
 /// Sentences are added until the gist is this long.
 const ENOUGH_CHARACTERS: usize = 120;
@@ -70,7 +70,7 @@ fn statements(sentences: &[Sentence]) -> Vec<&Sentence> {
 }
 
 fn offers_choices(lead_in: &str) -> bool {
-    pattern!(
+    phrases!(
         r"(?i)\b(would you like|do you want|want me to|you can (choose|pick)|I can|shall I|your options)\b"
     )
     .is_match(lead_in)
@@ -78,7 +78,7 @@ fn offers_choices(lead_in: &str) -> bool {
 
 fn is_filler(sentence: &Sentence) -> bool {
     let text = &sentence.text;
-    let courtesy = pattern!(
+    let courtesy = phrases!(
         r"(?i)^(you'?’?re|you are) (absolutely |totally )?(right|correct|welcome)[.!, ]*$",
         r"(?i)^(good|great|nice) (catch|point|question|call|idea)[.!, ]*$",
         r"(?i)^(here'?’?s|here (is|are)|below is) .*:$",

@@ -4,7 +4,7 @@ use super::test_run::{Breakage, Gap, Proof, Verdict, Void};
 use crate::facts::diagnostics::{self, Certainty};
 use crate::runners::{Family, RUNNERS, Report, Runner};
 use crate::shell::{Command, Reach, Role, Run, Sight, StepStatus};
-use log_text::pattern;
+use log_text::{pattern, phrases};
 use plugin_api::Outcome;
 
 /// What started the tests.
@@ -270,7 +270,7 @@ impl Evidence<'_> {
             return None;
         }
         let echoes = self.run.echoes();
-        let trouble = pattern!(
+        let trouble = phrases!(
             r"(?i)\b(errors?|fail\w*|panic\w*|fatal|cannot|denied|not found|no such|traceback|killed)\b"
         );
         let is_calm =
