@@ -41,8 +41,8 @@ pub struct Briefer {
 }
 
 impl Briefer {
-    /// Follows the session, with no thread of its own once it is read. Call [`Briefer::update`] now, whenever the waker
-    /// fires, and at [`Briefer::deadline`].
+    /// Follows the session, with no thread of its own once it is read. Call [`Briefer::update`] now,
+    /// whenever the waker fires, and at [`Briefer::deadline`].
     pub(crate) fn following(
         setup: &Setup,
         session: Session,

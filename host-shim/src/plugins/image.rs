@@ -86,6 +86,7 @@ impl Image {
     }
 
     fn copy(mut original: impl Read, parent: &Path) -> io::Result<Self> {
+        // A deleted folder's name may come up again.
         static COPIES: AtomicU64 = AtomicU64::new(0);
         let private = Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix(".mc-rail-").permissions(private).tempdir_in(parent)?;

@@ -6,7 +6,7 @@ use crate::disk::{self, Stamp};
 use crate::sessions::json::{lossy, split};
 use std::cell::RefCell;
 use std::fs::File;
-use std::io;
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
@@ -59,8 +59,10 @@ impl Tail {
     }
 
     fn read_lines(&mut self, memory: &mut Vec<u8>, take: &mut dyn FnMut(&[Record])) -> io::Result<Step> {
-        let (file, metadata) =
-            disk::open_regular(&self.path).inspect_err(|_| self.stamp = Stamp::of(&self.path))?;
+        let (file, metadata) = disk::open_regular(&self.path).inspect_err(|error| {
+            // A file that has come since must count as a change.
+            self.stamp = Stamp::of(&self.path).filter(|_| error.kind() != ErrorKind::NotFound);
+        })?;
         self.stamp = Some(Stamp::from(&metadata));
         if *self.inode.get_or_insert(metadata.ino()) != metadata.ino() {
             return Ok(Step::Replaced);

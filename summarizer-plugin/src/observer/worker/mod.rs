@@ -221,6 +221,8 @@ impl Worker {
         let is_done_writing = self.backlog.has_ended && self.store.role() == Role::Writer;
         if self.backlog.is_caught_up && !is_done_writing && self.store.is_unwatched() {
             self.with_store(Store::watch);
+            // Another observer may have saved a start or a stop by now.
+            self.take_role();
         }
     }
 
