@@ -158,6 +158,21 @@ fn without_a_terminal_it_names_the_commands_for_scripts() {
     assert!(terminal.text().contains(advice));
 }
 
+/// Other systems' terminals hold too little for this.
+#[cfg(target_os = "linux")]
+#[test]
+fn input_that_piled_up_is_read_to_its_end_without_another_key() {
+    let (sandbox, _log) = asked();
+    let terminal = open(&sandbox);
+    // More than two reads take, and less than a terminal holds.
+    let pointer_moves = "\x1b[<35;10;5M".repeat(300);
+    terminal.signal(Signal::STOP);
+    terminal.press(&pointer_moves).press("last").resize(90, 30);
+    terminal.signal(Signal::CONT);
+    terminal.wait_draft("last");
+    terminal.wait_for(&format!("┏ Prompt {}┓", "━".repeat(80)));
+}
+
 #[test]
 fn nothing_is_drawn_while_nothing_shown_changes() {
     let (sandbox, log) = asked();
